@@ -1,0 +1,92 @@
+from django.db import models
+
+
+class League(models.Model):
+    name = models.CharField(max_length=100)
+    slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
+    credit = models.CharField(
+        max_length=300, blank=True, help_text="Who made the stats. Shown beside the ratings."
+    )
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Season(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="seasons")
+    name = models.CharField(max_length=40)
+    year = models.SmallIntegerField(
+        null=True, help_text="The year in which it ends; empty for a name such as 'career'."
+    )
+
+    class Meta:
+        ordering = [models.F("year").asc(nulls_first=True), "name"]
+        constraints = [models.UniqueConstraint("league", "name", name="one_season_by_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Group(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="groups")
+    name = models.CharField(max_length=60)
+    stats = models.JSONField(
+        default=list, help_text="Stat names in the order of each line's values. Only ever grows."
+    )
+    rates = models.JSONField(default=list, help_text="The stats that are rates, not counts.")
+    playing_time = models.CharField(
+        max_length=200, blank=True, help_text="The stat that measures playing time."
+    )
+    recipe = models.JSONField(
+        default=dict, blank=True, help_text="The analyst's changes to the default features."
+    )
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint("league", "name", name="one_group_by_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Player(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="players")
+    key = models.CharField(
+        max_length=100, help_text="The public player_id: the file's own where it had one."
+    )
+    name = models.CharField(max_length=200)
+    folded_name = models.CharField(max_length=200, help_text="The name without case or accents.")
+    birth_year = models.SmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("league", "key", name="one_player_by_key")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Line(models.Model):
+    """One player's season in one group."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="lines")
+    season = models.ForeignKey(Season, models.CASCADE, related_name="lines")
+    group = models.ForeignKey(Group, models.CASCADE, related_name="lines")
+    is_main = models.BooleanField(
+        default=True, help_text="A player in two groups is listed under one of them."
+    )
+    team = models.CharField(max_length=200, blank=True, help_text="Several are joined by ', '.")
+    position = models.CharField(max_length=100, blank=True, help_text="Several are joined by ', '.")
+    age = models.SmallIntegerField(null=True, blank=True)
+    playing_time = models.FloatField(null=True, blank=True)
+    values = models.BinaryField(
+        default=b"", help_text="Little-endian float64, one for each of the group's stats."
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint("season", "group", "player", name="one_line")]
+
+    def __str__(self) -> str:
+        return f"{self.player}, {self.season}"

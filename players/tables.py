@@ -1,0 +1,48 @@
+"""A season's lines as data frames."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from players.models import Group, Line, Season
+
+PLAYER_FIELDS = {
+    "pk": "player_id",
+    "player_id": "player__key",
+    "name": "player__name",
+    "team": "team",
+    "position": "position",
+    "age": "age",
+    "playing_time": "playing_time",
+}
+
+
+@dataclass(frozen=True)
+class StatTable:
+    """Two frames with one index, the players' primary keys. A missing stat is NaN."""
+
+    players: pd.DataFrame
+    stats: pd.DataFrame
+
+
+def pack(values: np.ndarray) -> bytes:
+    return values.astype("<f8").tobytes()
+
+
+def unpack(rows: list[bytes], width: int) -> np.ndarray:
+    """Lines stored before the group gained a stat are short, and miss it."""
+    missing = pack(np.array([np.nan]))
+    padded = b"".join(bytes(row) + missing * (width - len(row) // 8) for row in rows)
+    return np.frombuffer(padded, "<f8").reshape(len(rows), width)
+
+
+def load_stats(season: Season, group: Group) -> StatTable:
+    """The group's lines, with the stats that this season has."""
+    lines = Line.objects.filter(season=season, group=group).order_by("player_id")
+    rows = list(lines.values_list(*PLAYER_FIELDS.values(), "values"))
+    players = pd.DataFrame([row[:-1] for row in rows], columns=list(PLAYER_FIELDS))
+    players = players.astype({"age": float, "playing_time": float}).set_index("pk")
+    values = unpack([row[-1] for row in rows], len(group.stats))
+    stats = pd.DataFrame(values, index=players.index, columns=group.stats)
+    return StatTable(players, stats.dropna(axis="columns", how="all"))
