@@ -1,0 +1,35 @@
+"""The usual spellings of a season."""
+
+import re
+
+from django.core.exceptions import ValidationError
+
+MAX_NAME = 40
+YEAR = re.compile(r"(1[89]\d\d|20\d\d)(?:[.,]0+)?")
+SPANS = [
+    re.compile(r"(\d{4}|\d\d) ?[-–—−/_ ] ?(\d{4}|\d\d)"),
+    re.compile(r"(\d{4})(\d{4}|\d\d)(?:[.,]0+)?"),
+    re.compile(r"(\d\d)(\d\d)"),
+    # A spreadsheet takes 2011-12 for December 2011.
+    re.compile(r"(20[01]\d)-(\d\d)-01(?: 00:00:00)?"),
+]
+
+
+def parse_season(text: str) -> tuple[str, int | None]:
+    """The season's usual name and the year in which it ends; 'career' has no year."""
+    name = " ".join(text.split())
+    if not name or len(name) > MAX_NAME:
+        raise ValidationError(f"A season needs a name of 1 to {MAX_NAME} characters: 2023-24, say.")
+    if year := YEAR.fullmatch(name):
+        return year[1], int(year[1])
+    for pattern in SPANS:
+        if span := pattern.fullmatch(name):
+            start = full_year(span[1])
+            if str(start + 1).endswith(span[2]) and YEAR.fullmatch(str(start)):
+                return f"{start}-{str(start + 1)[2:]}", start + 1
+    return name, None
+
+
+def full_year(digits: str) -> int:
+    year = int(digits)
+    return year if year >= 100 else year + (1900 if year >= 50 else 2000)
