@@ -1,0 +1,2 @@
+def compute() -> None:
+    raise NotImplementedError

@@ -1,0 +1,97 @@
+"""The long-lived processes, and a parent that keeps them alive and takes them down with it."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+
+import django
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from config.celery import app
+
+logger = logging.getLogger(__name__)
+Service = Callable[[], None]
+GRACE_SECONDS = 3
+
+
+def serve_web(host: str, port: int) -> None:
+    Granian(
+        "config.wsgi:application",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=min(os.cpu_count() or 1, 4),
+        blocking_threads=2,
+        backpressure=512,
+        respawn_failed_workers=True,
+        workers_kill_timeout=GRACE_SECONDS - 1,
+        log_level=LogLevels.error,
+    ).serve()
+
+
+def consume(queue: str) -> None:
+    django.setup()
+    options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    name = f"--hostname={queue}-{os.getpid()}@{socket.gethostname()}"
+    app.worker_main(["--quiet", "worker", f"--queues={queue}", name, *options])
+
+
+# A process for each queue, so that a long fit never holds up matchup planning or mail.
+WORKER: list[Service] = [partial(consume, "runs"), partial(consume, "quick")]
+
+
+def supervise(services: list[Service]) -> None:
+    """Run until Ctrl-C or SIGTERM, starting again any service that dies."""
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop_signal, signal.default_int_handler)
+    children = [start(service) for service in services]
+    try:
+        while wait([child.sentinel for child in children]):
+            time.sleep(1)
+            for index, child in enumerate(children):
+                if not child.is_alive():
+                    logger.error("A process ended with code %s; starting another", child.exitcode)
+                    children[index] = start(services[index])
+    except KeyboardInterrupt:
+        pass
+    finally:
+        stop(children)
+
+
+def start(service: Service) -> BaseProcess:
+    child = multiprocessing.get_context("spawn").Process(target=run_as_child, args=[service])
+    child.start()
+    return child
+
+
+def run_as_child(service: Service) -> None:
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    service()
+
+
+def end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+
+
+def stop(children: list[BaseProcess]) -> None:
+    """A run that is cut short here is picked up again by the sweep."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    deadline = time.monotonic() + GRACE_SECONDS
+    for child in children:
+        child.terminate()
+    for child in children:
+        child.join(max(0, deadline - time.monotonic()))
+        child.kill()
+        child.join()

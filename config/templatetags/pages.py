@@ -1,0 +1,58 @@
+"""Tags and filters that every template has."""
+
+import math
+from typing import Any
+
+import orjson
+from django import template
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html
+
+register = template.Library()
+MISSING = "–"
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: template.Context, url_name: str, label: str) -> str:
+    url = reverse(url_name)
+    request = context.get("request")
+    current = request is not None and request.path.startswith(url)
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, str(current).lower(), label)
+
+
+@register.simple_tag
+def chart(figure: dict[str, Any], label: str, size: str = "") -> str:
+    """A Plotly figure, as plain dicts. static/charts.js draws it when it scrolls into view."""
+    return format_html(
+        '<div class="chart {}" role="figure" aria-label="{}" data-figure="{}" data-plotly="{}">'
+        '</div><script type="module" src="{}"></script>',
+        size,
+        label,
+        orjson.dumps(figure, option=orjson.OPT_SERIALIZE_NUMPY).decode(),
+        static("plotly/plotly.min.js"),
+        static("charts.js"),
+    )
+
+
+def is_missing(value: object) -> bool:
+    return value is None or value == "" or (isinstance(value, float) and math.isnan(value))
+
+
+@register.filter
+def percent(share: float, digits: int = 1) -> str:
+    return MISSING if is_missing(share) else f"{share:.{digits}%}"
+
+
+@register.filter
+def signed(value: float, digits: int = 1) -> str:
+    return MISSING if is_missing(value) else f"{value:+z.{digits}f}".replace("-", "−")
+
+
+@register.filter
+def number(value: float) -> str:
+    """A stat of any size, to the precision that a reader wants."""
+    if is_missing(value):
+        return MISSING
+    digits = 0 if value == round(value) else 3 if abs(value) < 1 else 2 if abs(value) < 100 else 1
+    return f"{value:z,.{digits}f}"

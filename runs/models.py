@@ -1,0 +1,67 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+
+class Run(models.Model):
+    """One background job. This row is the truth; the Celery message is only a wake-up."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FINISHED = "finished"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    OPEN = [State.QUEUED, State.RUNNING]
+
+    kind = models.CharField(max_length=20)
+    title = models.CharField(max_length=300)
+    parameters = models.JSONField(default=dict)
+    seed = models.BigIntegerField(default=0)
+    versions = models.JSONField(default=dict, help_text="The libraries that computed it.")
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    attempt = models.PositiveSmallIntegerField(default=0)
+    progress = models.FloatField(default=0, help_text="From 0 to 1.")
+    stage = models.CharField(max_length=200, blank=True, help_text="What it is doing now.")
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    touched_at = models.DateTimeField(
+        default=timezone.now, help_text="Its last wake-up while queued, or heartbeat while running."
+    )
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}: {self.title}"
+
+    def get_absolute_url(self) -> str:
+        return reverse(settings.RUN_KINDS[self.kind]["page"], args=[self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in self.OPEN
+
+
+class Inputs(models.Model):
+    """Apart from the run, so that listing and polling runs never reads megabytes."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True)
+    arrays = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "inputs"
+
+    def __str__(self) -> str:
+        return f"Inputs of run {self.pk}"
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=300, primary_key=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

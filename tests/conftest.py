@@ -1,0 +1,105 @@
+import os
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from django.conf import settings
+from django.db import connection
+from django.test import Client
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import sync_playwright
+
+from config.models import ApiKey
+from tests.install import Install
+
+hypothesis_settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None)
+hypothesis_settings.load_profile("quick")
+
+CHROMIUM_FLAGS = [
+    "--disable-quic",
+    "--disable-background-networking",
+    "--enable-unsafe-swiftshader",
+]
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not os.environ.get("SWARMSCOUT_REAL_DATA"):
+        pytest.skip("SWARMSCOUT_REAL_DATA does not name the folder of real data")
+    return Path(os.environ["SWARMSCOUT_REAL_DATA"]).resolve()
+
+
+@pytest.fixture
+def viewer_client(django_user_model):
+    client = Client()
+    client.force_login(django_user_model.objects.create_user("viewer"))
+    return client
+
+
+def key_client(can_write):
+    _, secret = ApiKey.objects.create_key(name="test", can_write=can_write)
+    return Client(headers={"Authorization": f"Bearer {secret}"})
+
+
+@pytest.fixture
+def read_client(db):
+    return key_client(can_write=False)
+
+
+@pytest.fixture
+def write_client(db):
+    return key_client(can_write=True)
+
+
+@pytest.fixture
+def install(tmp_path):
+    with Install(tmp_path) as install:
+        yield install
+
+
+@pytest.fixture
+def twin(transactional_db):
+    """An install whose processes share the test's database and broker."""
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        url = f"sqlite:///{name}"
+    else:
+        url = urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
+    with Install(settings.DATA_DIR, DATABASE_URL=url, REDIS_URL=settings.REDIS_URL) as install:
+        yield install
+
+
+@pytest.fixture
+def worker(twin):
+    return twin.start("worker")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = [os.environ.get("SWARMSCOUT_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture
+def page(browser, live_server):
+    """A tab on the live server. A script error or a breach of the content policy fails the test."""
+    context = browser.new_context(base_url=live_server.url)
+    tab = context.new_page()
+    errors = []
+    tab.on("pageerror", lambda error: errors.append(str(error)))
+    tab.on("console", lambda note: "Security Policy" in note.text and errors.append(note.text))
+    yield tab
+    context.close()
+    assert not errors
+
+
+@pytest.fixture
+def admin_page(page, admin_client, live_server):
+    cookie = admin_client.cookies[settings.SESSION_COOKIE_NAME]
+    page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": live_server.url}])
+    return page
