@@ -19,9 +19,8 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DEBUG = env.bool("SWARMSCOUT_DEBUG", False)
 SECRET_KEY = env.str("SWARMSCOUT_SECRET_KEY", "") or stored_secret(DATA_DIR / "secret_key")
 PUBLIC_URL = env.str("SWARMSCOUT_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+PUBLIC_HOST = urlsplit(PUBLIC_URL).hostname or "localhost"
+ALLOWED_HOSTS = [PUBLIC_HOST, "localhost", "127.0.0.1", "[::1]"]
 
 INSTALLED_APPS = [
     "config",
@@ -125,6 +124,15 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
+
+# Mail
+
+EMAIL_URL = env.str("SWARMSCOUT_EMAIL_URL", "")
+CAN_SEND_MAIL = bool(EMAIL_URL)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("SWARMSCOUT_EMAIL_FROM", f"swarmscout@{PUBLIC_HOST}")
+if CAN_SEND_MAIL:
+    vars().update(env.email_url_config(EMAIL_URL))
 
 # API
 
