@@ -1,9 +1,14 @@
 import secrets
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.functions import Greatest, Least
+from django.urls import reverse
 from django.utils import timezone
 
-from players.models import League, Player, Season
+from players.models import Group, League, Player, Season
+
+MAX_QUOTA = 5000
 
 
 def new_token() -> str:
@@ -11,11 +16,37 @@ def new_token() -> str:
 
 
 class Survey(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        CLOSED = "closed"
+
+    class Mode(models.TextChoices):
+        ADAPTIVE = "adaptive", "Adaptive: ask where the ranking is least sure"
+        RANDOM = "random", "Random: any two players"
+        FIXED = "fixed", "Fixed: one set of matchups for every expert"
+
     league = models.ForeignKey(League, models.PROTECT, related_name="surveys")
     name = models.CharField(max_length=100)
     slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
     question = models.CharField(max_length=200, default="Who is the better player?")
+    state = models.CharField(max_length=6, choices=State, default=State.DRAFT)
+    mode = models.CharField(max_length=8, choices=Mode, default=Mode.ADAPTIVE)
+    quota = models.PositiveSmallIntegerField(
+        default=100,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_QUOTA)],
+        help_text="How many matchups each expert is asked.",
+    )
     season = models.ForeignKey(Season, models.PROTECT, related_name="surveys")
+    groups = models.ManyToManyField(Group, blank=True, related_name="+", help_text="None is all.")
+    positions = models.JSONField(default=list, blank=True, help_text="None is all.")
+    min_playing_time = models.JSONField(default=dict, blank=True, help_text="By group name.")
+    left_out = models.ManyToManyField(Player, blank=True, related_name="+")
+    across_groups = models.BooleanField(
+        default=False, help_text="Whether a matchup may have players of different groups."
+    )
+    shown_stats = models.JSONField(default=list, blank=True)
+    revision = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -24,20 +55,62 @@ class Survey(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("surveys:survey", args=[self.slug])
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == self.State.OPEN
+
+    def mark_changed(self) -> None:
+        """Has a worker review the survey. New answers and ballots are noticed without this."""
+        Survey.objects.filter(pk=self.pk).update(revision=models.F("revision") + 1)
+
+
+class Plan(models.Model):
+    """All that dealing matchups needs, in one row, and what a worker last found of the panel."""
+
+    survey = models.OneToOneField(Survey, models.CASCADE, primary_key=True, related_name="plan")
+    pool = models.BinaryField(default=b"", help_text="An array of numerics.pairing.POOL.")
+    shared = models.BinaryField(default=b"", help_text="Pairs of players for several experts.")
+    health = models.JSONField(null=True, blank=True)
+    revision = models.IntegerField(default=-1, help_text="The survey's, when last reviewed.")
+    last_answer = models.BigIntegerField(default=0)
+    last_ballot = models.BigIntegerField(default=0)
+    reviewed_at = models.DateTimeField(null=True, blank=True)
+    rests_until = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Plan of {self.survey}"
+
 
 class Expert(models.Model):
+    class Mail(models.TextChoices):
+        INVITATION = "invitation"
+        REMINDER = "reminder"
+
     survey = models.ForeignKey(Survey, models.CASCADE, related_name="experts")
     name = models.CharField(max_length=200)
     email = models.EmailField(blank=True)
     token = models.CharField(max_length=40, unique=True, default=new_token)
     is_simulated = models.BooleanField(default=False)
     is_excluded = models.BooleanField(default=False)
+    is_revoked = models.BooleanField(default=False)
+    is_erased = models.BooleanField(default=False)
+    mail_due = models.CharField(max_length=10, choices=Mail, blank=True)
+    mail_site = models.CharField(max_length=300, blank=True, help_text="The base of its link.")
+    mail_error = models.CharField(max_length=300, blank=True)
+    mail_claimed_at = models.DateTimeField(null=True, blank=True)
+    mailed_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("surveys:answer", args=[self.token])
 
 
 class Answer(models.Model):
@@ -54,6 +127,8 @@ class Answer(models.Model):
         ADAPTIVE = "adaptive"
         IMPORTED = "imported"
 
+    UNKNOWN = (Verdict.UNKNOWN_LEFT, Verdict.UNKNOWN_RIGHT)
+
     expert = models.ForeignKey(Expert, models.CASCADE, related_name="answers")
     season = models.ForeignKey(Season, models.PROTECT, related_name="+", db_index=False)
     left = models.ForeignKey(Player, models.PROTECT, related_name="+")
@@ -61,6 +136,18 @@ class Answer(models.Model):
     verdict = models.CharField(max_length=13, choices=Verdict)
     source = models.CharField(max_length=8, choices=Source)
     answered_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "expert",
+                "season",
+                Least("left", "right"),
+                Greatest("left", "right"),
+                condition=~models.Q(source="imported"),
+                name="one_live_answer",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.left} or {self.right}: {self.verdict}"
