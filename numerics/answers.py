@@ -1,0 +1,96 @@
+"""Experts' verdicts over row indices. A row is a player in a season."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from numerics.errors import InputError
+
+NO_BALLOT = -1
+UNKNOWN_EXPERT = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Arrays of one length. Build them with `Answers.of`; leave "don't know" out."""
+
+    winner: np.ndarray
+    loser: np.ndarray
+    tie: np.ndarray
+    weight: np.ndarray
+    expert: np.ndarray
+    season: np.ndarray
+    ballot: np.ndarray
+    random: np.ndarray
+    """False where the matchup was chosen for being hard: it trains, but is not scored."""
+
+    @classmethod
+    def of(
+        cls,
+        winner: ArrayLike,
+        loser: ArrayLike,
+        *,
+        tie: ArrayLike = False,
+        weight: ArrayLike = 1.0,
+        expert: ArrayLike = UNKNOWN_EXPERT,
+        season: ArrayLike = 0,
+        ballot: ArrayLike = NO_BALLOT,
+        random: ArrayLike = True,
+    ) -> Self:
+        """Each keyword takes one value for all answers, or one for each."""
+
+        def column(values: ArrayLike, dtype: type) -> np.ndarray:
+            return np.broadcast_to(np.asarray(values, dtype), np.shape(winner))
+
+        answers = cls(
+            winner=column(winner, np.int32),
+            loser=column(loser, np.int32),
+            tie=column(tie, bool),
+            weight=column(weight, float),
+            expert=column(expert, np.int32),
+            season=column(season, np.int32),
+            ballot=column(ballot, np.int32),
+            random=column(random, bool),
+        )
+        if (answers.winner == answers.loser).any():
+            raise InputError("An answer compares a player with the same player.")
+        return answers
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        """Ballots are renumbered, so that those of different parts stay apart."""
+        arrays, ballots = [cls.of([], []).arrays()], 0
+        for part in parts:
+            renumbered = np.where(part.ballot == NO_BALLOT, NO_BALLOT, part.ballot + ballots)
+            ballots += int(part.ballot.max(initial=NO_BALLOT)) + 1
+            arrays.append(replace(part, ballot=renumbered).arrays())
+        return cls(**{name: np.concatenate([each[name] for each in arrays]) for name in arrays[0]})
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """For `numpy.savez`; `Answers(**arrays)` is the way back."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __len__(self) -> int:
+        return len(self.winner)
+
+    def __getitem__(self, selection: np.ndarray | slice) -> Self:
+        return type(self)(**{name: array[selection] for name, array in self.arrays().items()})
+
+    def matchup_keys(self) -> np.ndarray:
+        """One number for each answer, shared by all answers on the same two rows."""
+        first = np.minimum(self.winner, self.loser).astype(np.int64)
+        return first << 32 | np.maximum(self.winner, self.loser)
+
+    def agreed(self, ratings: np.ndarray, level: float = 0.0) -> np.ndarray:
+        """The share of each answer that the ratings agree with. Equal ratings earn `level`."""
+        gap = ratings[self.winner] - ratings[self.loser]
+        return np.where(gap == 0, level, np.where(self.tie, 0.5, gap > 0))
+
+    def agreement(self, ratings: np.ndarray) -> float:
+        return float(np.average(self.agreed(ratings), weights=self.weight))
+
+    def disagreements(self, ratings: np.ndarray) -> float:
+        return float(self.weight @ (1 - self.agreed(ratings)))

@@ -1,0 +1,112 @@
+"""From features and answers to weights: the two presets of the swarm."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from numerics.chance import fit_slope
+from numerics.consensus import fit_wins
+from numerics.posterior import Posterior
+from numerics.report import Iteration
+from numerics.settings import Settings
+from numerics.swarm import fly
+from numerics.threads import one_thread
+from numerics.wins import Wins
+
+Tick = Callable[[float], None]
+
+PATIENCE = 25
+INFORMANTS = 3
+ARTICLE_INFORMANTS = 20
+START_SPREAD = 0.1
+PENALTY = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    weights: np.ndarray
+    history: list[Iteration]
+    posterior: Posterior | None
+    """The consensus model, where the preset needed it."""
+
+
+@one_thread()
+def fit_weights(
+    matrix: np.ndarray, wins: Wins, settings: Settings, tick: Tick = lambda fraction: None
+) -> Fit:
+    """`tick` hears the share of the work that is done, and may raise to stop it."""
+    rng = np.random.default_rng(settings.seed)
+    if settings.preset == "article" and matrix.shape[1]:
+        return _from_random_start(matrix, wins, settings, rng, tick)
+    posterior = fit_wins(matrix, wins, tick=lambda: tick(0))
+    if not matrix.shape[1]:
+        return Fit(posterior.weights, [], posterior)
+    return _around_posterior(posterior, wins, settings, rng, tick)
+
+
+def _around_posterior(
+    posterior: Posterior, wins: Wins, settings: Settings, rng: np.random.Generator, tick: Tick
+) -> Fit:
+    """A position is a step from the smooth model's weights, in units of their uncertainty."""
+    stats = posterior.matrix[wins.rows]
+    centre = (stats @ posterior.weights).astype(np.float32)[:, None]
+    axes = stats.astype(np.float32) @ posterior.factor.astype(np.float32)
+
+    def penalty(positions: np.ndarray) -> np.ndarray:
+        return PENALTY * np.einsum("ij,ij->i", positions, positions)
+
+    def cost(positions: np.ndarray) -> np.ndarray:
+        return wins.disagreements(centre + axes @ positions.T) + penalty(positions)
+
+    particles, iterations = settings.size
+    start, aim = START_SPREAD * rng.standard_normal((2, particles, axes.shape[1]), np.float32)
+    start[0] = 0
+    flight = fly(cost, start, (aim - start) / 2, INFORMANTS, rng)
+    patience = PATIENCE if settings.iterations is None else iterations
+    best, history = _follow(flight, iterations, patience, tick, penalty)
+    return Fit(posterior.weights + posterior.factor @ best, history, posterior)
+
+
+def _from_random_start(
+    matrix: np.ndarray, wins: Wins, settings: Settings, rng: np.random.Generator, tick: Tick
+) -> Fit:
+    """A position is the weights themselves, and its cost the bare disagreement count."""
+    stats = matrix[wins.rows].astype(np.float32)
+    particles, iterations = settings.size
+    start, aim = 2 * rng.random((2, particles, stats.shape[1]), np.float32) - 1
+
+    def cost(positions: np.ndarray) -> np.ndarray:
+        return wins.disagreements(stats @ positions.T)
+
+    flight = fly(cost, start, (aim - start) / 2, ARTICLE_INFORMANTS, rng, bound=1)
+    best, history = _follow(flight, iterations, iterations, tick, lambda p: np.zeros(len(p)))
+    # The count ignores scale, so put the weights in log-odds like the default's.
+    weights = best / ((stats @ best).std() or 1)
+    slope = fit_slope(wins.gaps(stats @ weights), wins.weight)
+    return Fit(weights * max(slope, 0.01), history, None)
+
+
+def _follow(
+    flight: Iterator[Any],
+    iterations: int,
+    patience: int,
+    tick: Tick,
+    penalty: Callable[[np.ndarray], np.ndarray],
+) -> tuple[np.ndarray, list[Iteration]]:
+    """The best position of a flight, and its disagreements along the way."""
+    records: list[float] = []
+    bests, counts = [], []
+    for swarm in islice(flight, iterations):
+        best = swarm.pbest_pos[swarm.pbest_cost.argmin()]
+        records.append(swarm.best_cost)
+        bests.append(swarm.best_cost - penalty(best[None])[0])
+        counts.append(swarm.current_cost - penalty(swarm.position))
+        tick(len(records) / iterations)
+        if len(records) > patience and records[-1] >= records[-1 - patience]:
+            break
+    spreads = np.quantile(counts, [0.1, 0.5, 0.9], axis=1)
+    rows = np.vstack([bests, spreads]).T.round(2).tolist()
+    return best.astype(float), [Iteration(*row) for row in rows]

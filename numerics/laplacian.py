@@ -1,0 +1,79 @@
+"""The curvature of a pairwise likelihood: a sparse graph Laplacian over the answered rows."""
+
+import numpy as np
+from scipy import sparse
+
+from numerics.wins import Wins
+
+MAX_STEPS = 500
+NOISE_CHUNK = 8192
+
+
+class Laplacian:
+    def __init__(self, wins: Wins, curvature: np.ndarray) -> None:
+        self.wins = wins
+        self.curvature = curvature
+        self.links = wins.with_values(curvature)
+        self.degree = self.links.sum(axis=0) + self.links.sum(axis=1)
+
+    def times(self, columns: np.ndarray, shift: float = 0.0) -> np.ndarray:
+        """(L + shift I) @ columns, in the precision of the columns."""
+        links = self.links.astype(columns.dtype, copy=False)
+        product = (self.degree + shift).astype(columns.dtype)[:, None] * columns
+        product -= links @ columns
+        product -= links.T @ columns
+        return product
+
+    def solve(
+        self, shift: float, targets: np.ndarray, tolerance: float, start: np.ndarray | None = None
+    ) -> np.ndarray:
+        """(L + shift I)^-1 @ targets by preconditioned conjugate gradients.
+
+        SciPy's solver takes one column at a time, and a factorisation fills in until it is
+        dense. Here hundreds of columns share each pass over the answers.
+        """
+        scale = (1 / (self.degree + shift)).astype(targets.dtype)[:, None]
+        tiny = np.finfo(targets.dtype).tiny
+        solution = np.zeros_like(targets) if start is None else start.copy()
+        residual = targets.copy() if start is None else targets - self.times(start, shift)
+        goal = tolerance**2 * _dots(targets, scale * targets).sum()
+        direction = scale * residual
+        size = _dots(residual, direction)
+        for _ in range(MAX_STEPS):
+            if size.sum() <= goal:
+                break
+            image = self.times(direction, shift)
+            step = size / (_dots(direction, image) + tiny)
+            solution += step * direction
+            residual -= step * image
+            scaled = scale * residual
+            previous, size = size, _dots(residual, scaled)
+            direction *= size / (previous + tiny)
+            direction += scaled
+        return solution
+
+    def variances(self, shift: float) -> np.ndarray:
+        """The diagonal of (L + shift I)^-1, to second order in the links."""
+        diagonal = self.degree + shift
+        squares = (self.links + self.links.T).power(2)
+        return 1 / (diagonal - squares @ (1 / diagonal))
+
+    def sample(self, shift: float, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Columns drawn from N(0, (L + shift I)^-1), by solving for noise of that precision."""
+        size = len(self.degree)
+        noise = np.float32(shift**0.5) * rng.standard_normal((size, count), np.float32)
+        root = np.sqrt(self.curvature).astype(np.float32)
+        for start in range(0, len(root), NOISE_CHUNK):
+            chunk = slice(start, start + NOISE_CHUNK)
+            ends = np.column_stack([self.wins.winner[chunk], self.wins.loser[chunk]]).ravel()
+            pulls = np.column_stack([root[chunk], -root[chunk]]).ravel()
+            starts = np.arange(0, len(ends) + 1, 2)
+            incidence = sparse.csc_array((pulls, ends, starts), (size, len(ends) // 2))
+            # Random signs have the right variance, and cost far less than normal draws.
+            signs = rng.integers(0, 2, (len(ends) // 2, count), bool).astype(np.float32)
+            noise += incidence @ (2 * signs - 1)
+        return self.solve(shift, noise, 1e-3)
+
+
+def _dots(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->j", left, right)

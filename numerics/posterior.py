@@ -1,0 +1,59 @@
+"""What the consensus model believes about every row, as a Gaussian."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from numerics.laplacian import Laplacian
+from numerics.threads import one_thread
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """A row's strength is `matrix @ weights + own`, in log-odds of being preferred."""
+
+    matrix: np.ndarray
+    weights: np.ndarray
+    factor: np.ndarray
+    """The weights' covariance is `factor @ factor.T`."""
+    own: np.ndarray
+    """What each row's own answers add; zero for a row with none."""
+    own_spread: float
+    """The standard deviation, among players, of what the stats do not see."""
+    laplacian: Laplacian
+    absorbed: np.ndarray
+    """For the answered rows, the part of each feature that own terms would cancel."""
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        return self.matrix @ self.weights + self.own
+
+    @one_thread()
+    def covariance(self, rows: np.ndarray | None = None) -> np.ndarray:
+        """The dense covariance of these distinct rows' strengths, by default of all."""
+        rows = np.arange(len(self.matrix)) if rows is None else np.asarray(rows)
+        loadings = self._loadings()[rows]
+        own = np.eye(len(rows)) * self.own_spread**2
+        _, asked, answered = np.intersect1d(rows, self._answered, return_indices=True)
+        units = np.zeros((len(self._answered), len(asked)))
+        units[answered, np.arange(len(asked))] = 1
+        solved = self.laplacian.solve(self.own_spread**-2, units, 1e-5)[answered]
+        own[np.ix_(asked, asked)] = (solved + solved.T) / 2
+        return loadings @ loadings.T + own
+
+    @one_thread()
+    def errors(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Draws of strength minus mean, one in each column. Linear in rows and answers."""
+        own = self.own_spread * rng.standard_normal((len(self.matrix), count), np.float32)
+        own[self._answered] = self.laplacian.sample(self.own_spread**-2, count, rng)
+        return own + self._loadings() @ rng.standard_normal((len(self.weights), count))
+
+    @property
+    def _answered(self) -> np.ndarray:
+        return self.laplacian.wins.rows
+
+    def _loadings(self) -> np.ndarray:
+        free = self.matrix.copy()
+        free[self._answered] -= self.absorbed
+        return free @ self.factor
