@@ -67,21 +67,32 @@ class Survey(models.Model):
         Survey.objects.filter(pk=self.pk).update(revision=models.F("revision") + 1)
 
 
-class Plan(models.Model):
-    """All that dealing matchups needs, in one row, and what a worker last found of the panel."""
+class Review(models.Model):
+    """Something that a worker works out again as answers arrive, and how far it has got."""
 
-    survey = models.OneToOneField(Survey, models.CASCADE, primary_key=True, related_name="plan")
-    pool = models.BinaryField(default=b"", help_text="An array of numerics.pairing.POOL.")
-    shared = models.BinaryField(default=b"", help_text="Pairs of players for several experts.")
-    health = models.JSONField(null=True, blank=True)
-    revision = models.IntegerField(default=-1, help_text="The survey's, when last reviewed.")
+    survey = models.OneToOneField(Survey, models.CASCADE, primary_key=True, related_name="+")
+    revision = models.IntegerField(default=-1)
     last_answer = models.BigIntegerField(default=0)
     last_ballot = models.BigIntegerField(default=0)
     reviewed_at = models.DateTimeField(null=True, blank=True)
     rests_until = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        abstract = True
+
     def __str__(self) -> str:
-        return f"Plan of {self.survey}"
+        return f"{type(self).__name__} of {self.survey}"
+
+
+class Plan(Review):
+    """All that dealing matchups needs, in one row."""
+
+    pool = models.BinaryField(default=b"", help_text="An array of numerics.pairing.POOL.")
+    shared = models.BinaryField(default=b"", help_text="Pairs of players for several experts.")
+
+
+class Health(Review):
+    report = models.JSONField(null=True, blank=True, help_text="Experts go by primary key.")
 
 
 class Expert(models.Model):

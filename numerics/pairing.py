@@ -1,0 +1,163 @@
+"""Dealing one expert's next matchups, quickly enough to do inside a request."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+LOADINGS = 24
+# Two players may meet if they share a `side`. What is believed of a player's strength is a
+# Gaussian: a mean, a variance that is the player's own, and loadings on doubts that all share.
+POOL = np.dtype(
+    [
+        ("id", "<i8"),
+        ("side", "<i4"),
+        ("mean", "<f4"),
+        ("variance", "<f4"),
+        ("loadings", "<f4", LOADINGS),
+    ]
+)
+# A check has a clear favourite. Close matchups alone cannot tell an expert from a coin.
+SHARES = {"adaptive": 0.84, "random": 0.08, "repeated": 0.04, "check": 0.04}
+CANDIDATES_EACH = 60
+CHECK_CANDIDATES = 12
+RECENT = 3
+
+Matchup = tuple[int, int, str]
+
+
+def pair_keys(pairs: np.ndarray) -> np.ndarray:
+    """One number for each pair, whichever way round it is."""
+    first, second = pairs.astype(np.int64).T
+    return np.minimum(first, second) << 32 | np.maximum(first, second)
+
+
+def count_pairs(pool: np.ndarray) -> int:
+    sizes = np.bincount(pool["side"])
+    return int(sizes @ (sizes - 1)) // 2
+
+
+def sample_pairs(
+    pool: np.ndarray, count: int, avoid: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Up to `count` distinct random pairs of rows, whose ids are not in `avoid`, sides shuffled."""
+    order = np.argsort(pool["side"], kind="stable")
+    sides = pool["side"][order]
+    if count_pairs(pool) <= 2 * (count + len(avoid)):
+        first, second = np.nonzero(np.triu(sides[:, None] == sides, 1))
+        pairs = rng.permutation(rng.permuted(np.column_stack([first, second]), axis=1))
+    else:
+        first = rng.choice(np.flatnonzero(np.bincount(sides)[sides] > 1), 4 * count + 64)
+        bounds = np.searchsorted(sides, np.arange(sides[-1] + 2))
+        second = rng.integers(bounds[sides[first]], bounds[sides[first] + 1] - 1)
+        pairs = np.column_stack([first, second + (second >= first)])
+        pairs = pairs[np.sort(np.unique(pair_keys(pairs), return_index=True)[1])]
+    pairs = order[pairs]
+    return pairs[~np.isin(pair_keys(pool["id"][pairs]), pair_keys(avoid))][:count]
+
+
+def gaps(pool: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and variance of the difference in strength within each pair of rows."""
+    first, second = pairs.T
+    apart = pool["loadings"][first] - pool["loadings"][second]
+    own = pool["variance"][first] + pool["variance"][second]
+    return pool["mean"][first] - pool["mean"][second], own + np.einsum("ij,ij->i", apart, apart)
+
+
+def information(gap: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """p(1 - p) times the variance of the gap: about what an answer would teach the model."""
+    return variance / (2 + 2 * np.cosh(gap.clip(-30, 30)))
+
+
+@dataclass(frozen=True)
+class Dealer:
+    """`pool` is sorted by id and lacks the players whom the expert does not know.
+
+    `seen` holds the pairs of ids that the expert has had, oldest first, and `shared` those meant
+    for several experts, which are the whole survey in the fixed mode.
+    """
+
+    mode: str
+    pool: np.ndarray
+    shared: np.ndarray
+    seen: np.ndarray
+
+    def rows(self, pairs: np.ndarray) -> np.ndarray:
+        """Pairs of ids as pairs of rows, without those that the pool does not allow."""
+        rows = np.searchsorted(self.pool["id"], pairs[np.isin(pairs, self.pool["id"]).all(axis=1)])
+        return rows[self.pool["side"][rows[:, 0]] == self.pool["side"][rows[:, 1]]]
+
+    @cached_property
+    def unseen_shared(self) -> np.ndarray:
+        return self.rows(self.shared[~np.isin(pair_keys(self.shared), pair_keys(self.seen))])
+
+    @cached_property
+    def remaining(self) -> int:
+        if self.mode == "fixed":
+            return len(self.unseen_shared)
+        return count_pairs(self.pool) - len(self.rows(self.seen))
+
+    def draw_kinds(self, count: int, rng: np.random.Generator) -> list[str]:
+        if self.mode == "fixed":
+            return ["repeated"] * count
+        if self.mode == "random" or not self.pool["variance"].any():
+            return ["random"] * count
+        return rng.choice(list(SHARES), count, p=list(SHARES.values())).tolist()
+
+    def deal(self, count: int, rng: np.random.Generator) -> list[Matchup]:
+        """Left id, right id and source. Fewer than `count` when the expert nears the end."""
+        count = min(count, self.remaining)
+        if count <= 0:
+            return []
+        pairs = rng.permuted(rng.permutation(self.unseen_shared), axis=1)
+        is_shared = np.ones(len(pairs), bool)
+        if self.mode != "fixed":
+            fresh = sample_pairs(self.pool, CANDIDATES_EACH * count, self.seen, rng)
+            pairs = np.concatenate([fresh, pairs[:count]])
+            is_shared = np.arange(len(pairs)) >= len(fresh)
+        hand = Hand(self, pairs, is_shared)
+        return [hand.take(kind) for kind in self.draw_kinds(count, rng)]
+
+
+class Hand:
+    """Takes from shuffled candidates one at a time, spreading the expert's exposure to players."""
+
+    def __init__(self, dealer: Dealer, pairs: np.ndarray, is_shared: np.ndarray) -> None:
+        self.ids, self.pairs, self.is_shared = dealer.pool["id"], pairs, is_shared
+        self.keys = pair_keys(pairs)
+        self.free = np.ones(len(pairs), bool)
+        self.gap, variance = gaps(dealer.pool, pairs)
+        self.worth = information(self.gap, variance)
+        seen = dealer.rows(dealer.seen)
+        self.exposure = np.bincount(seen.ravel(), minlength=len(self.ids))
+        self.last_shown = np.full(len(self.ids), -RECENT - 1)
+        self.last_shown[seen[-RECENT:]] = -1
+        self.turn = 0
+
+    def take(self, kind: str) -> Matchup:
+        first, second = self.pairs.T
+        resting = self.last_shown >= self.turn - RECENT
+        allowed = narrow(self.free, self.is_shared == (kind == "repeated"))
+        allowed = narrow(allowed, ~(resting[first] | resting[second]))
+        load = self.exposure[first] + self.exposure[second]
+        options = np.flatnonzero(allowed)
+        if kind == "adaptive":
+            choice = options[np.argmax((self.worth / np.sqrt(2 + load))[options])]
+        else:
+            options = options[load[options] == load[options].min()]
+            few = options[: CHECK_CANDIDATES if kind == "check" else 1]
+            choice = few[np.argmax(abs(self.gap[few]))]
+        pair = self.pairs[choice]
+        self.free &= self.keys != self.keys[choice]
+        self.exposure[pair] += 1
+        self.last_shown[pair] = self.turn
+        self.turn += 1
+        chosen = kind in ("adaptive", "check")
+        source = "adaptive" if chosen else "repeated" if self.is_shared[choice] else "random"
+        return int(self.ids[pair[0]]), int(self.ids[pair[1]]), source
+
+
+def narrow(allowed: np.ndarray, wish: np.ndarray) -> np.ndarray:
+    """A small pool cannot meet every wish."""
+    both = allowed & wish
+    return both if both.any() else allowed

@@ -1,0 +1,84 @@
+"""Creating and changing a survey."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import slugify
+
+from numerics.pairing import count_pairs
+from players.lookup import find_named
+from players.models import Line
+from surveys.models import Plan, Survey
+from surveys.pool import first_plan, plan_fields, positions_in
+
+MAX_SHOWN_STATS = 8
+
+
+@transaction.atomic
+def save_survey(survey: Survey, **changes: Any) -> Survey:
+    """Applies changes by field name, `groups` and `left_out` included, or none of them."""
+    sets = {name: changes.pop(name) for name in ("groups", "left_out") if name in changes}
+    for name, value in changes.items():
+        setattr(survey, name, value)
+    check_name(survey)
+    survey.full_clean()
+    check_choices(survey)
+    if survey.pk:
+        survey.save(update_fields=[*changes, "positions", "shown_stats", "min_playing_time"])
+    else:
+        survey.save()
+    for name, members in sets.items():
+        getattr(survey, name).set(members)
+    # First, since a review that is under way checks the revision before it writes its plan.
+    survey.mark_changed()
+    survey.refresh_from_db()
+    pool, shared = first_plan(survey)
+    if not count_pairs(pool) and survey.state != Survey.State.CLOSED:
+        raise ValidationError(
+            "That leaves no two players to compare. Widen the pool's groups, positions or "
+            "playing time."
+        )
+    fields = plan_fields(pool, shared) | {"rests_until": timezone.now()}
+    Plan.objects.update_or_create(survey=survey, defaults=fields)
+    return survey
+
+
+def check_name(survey: Survey) -> None:
+    """Commands find a survey by name. Its address stays when it is renamed."""
+    slug = slugify(survey.name, allow_unicode=True)[:100]
+    if not slug:
+        raise ValidationError({"name": "A name needs a letter or a digit."})
+    others = Survey.objects.exclude(pk=survey.pk)
+    if (others.filter(slug=slug) | others.filter(name__iexact=survey.name)).exists():
+        raise ValidationError({"name": "Another survey has this name."})
+    survey.slug = survey.slug or slug
+
+
+def check_choices(survey: Survey) -> None:
+    """Also gives positions, stats and groups the league's own spelling."""
+    if survey.season.league_id != survey.league_id:
+        raise ValidationError({"season": f"{survey.league} has no such season."})
+    groups = list(survey.league.groups.all())
+    listed = positions_in(Line.objects.filter(season__league=survey.league))
+    positions = sorted({name for names in listed.values() for name in names})
+    survey.positions = spelled(survey.positions, positions, "position")
+    stats = [stat for group in groups for stat in group.stats]
+    survey.shown_stats = spelled(survey.shown_stats, stats, "stat")
+    if len(survey.shown_stats) > MAX_SHOWN_STATS:
+        raise ValidationError({"shown_stats": f"A card has room for {MAX_SHOWN_STATS} stats."})
+    if not all(0 <= least < math.inf for least in survey.min_playing_time.values()):
+        raise ValidationError("A minimum playing time must be zero or more.")
+    survey.min_playing_time = {
+        find_named(groups, name, "group").name: least
+        for name, least in survey.min_playing_time.items()
+        if least
+    }
+
+
+def spelled(names: Iterable[str], known: list[str], kind: str) -> list[str]:
+    found = (name if name in known else find_named(known, name, kind) for name in names)
+    return list(dict.fromkeys(found))
