@@ -1,5 +1,27 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import include, path
+
+from ratings.views import editions, fits, players, tables
+
+# A preview has the same pages as an edition.
+listing = [
+    path("", tables.table, name="table"),
+    path("ratings.<str:extension>", tables.download, name="download"),
+    path("players/<int:player_id>/", players.player, name="player"),
+    path("compare/", players.compare, name="compare"),
+    path("against-the-numbers/", tables.against_the_numbers, name="against"),
+    path("about/", tables.about, name="about"),
+]
 
 app_name = "ratings"
-urlpatterns = [path("editions/", TemplateView.as_view(template_name="base.html"), name="editions")]
+urlpatterns = [
+    path("ratings/", editions.editions, name="editions"),
+    path("ratings/<str:league>/<str:edition>/", include(listing)),
+    path("ratings/<str:league>/<str:edition>/embed/", tables.embed, name="embed"),
+    path("manage/rankings/<int:ranking>/", include(listing)),
+    path("manage/rankings/<int:ranking>/publish/", editions.publish, name="publish"),
+    path("manage/editions/<int:edition_id>/roll-back/", editions.roll_back, name="roll_back"),
+    path("manage/editions/<int:edition_id>/public/", editions.set_public, name="set_public"),
+    path("manage/surveys/<str:slug>/fit/", fits.start, name="start"),
+    path("manage/fits/<int:run_id>/", fits.report, name="fit"),
+    path("manage/fits/<int:run_id>/apply/", fits.apply, name="apply"),
+]

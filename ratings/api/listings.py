@@ -1,0 +1,155 @@
+"""Reading an edition: its ratings, one player's breakdown, comparisons and the formula."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from ratings import explaining
+from ratings.api.serializers import FormulaSerializer, RatingSerializer, describe_formula
+from ratings.columns import LISTED_FIELDS, LISTED_HEADER
+from ratings.filters import RatingFilter
+from ratings.listing import Listing, find_listing
+from ratings.models import Rating
+from ratings.searching import only_match
+
+
+class ListingView(generics.GenericAPIView):
+    readers = "anyone"
+    queryset = Rating.objects.none()
+
+    @cached_property
+    def listing(self) -> Listing:
+        address = {name: value for name, value in self.kwargs.items() if name != "player_id"}
+        try:
+            return find_listing(self.request.user, **address)
+        except Http404:
+            if self.request.user.is_authenticated:
+                raise
+            raise NotAuthenticated(
+                "No public edition is here. A private one needs a key."
+            ) from None
+
+
+class RatingList(ListingView, generics.ListAPIView):
+    """An edition's ratings, best first. `latest` stands for the league's latest edition."""
+
+    serializer_class = RatingSerializer
+    filterset_class = RatingFilter
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        # Tuples skip the models and the serializer, which would take most of the time.
+        ratings: QuerySet[Any] = self.filter_queryset(self.listing.ratings())
+        rows = self.paginate_queryset(ratings.values_list(*LISTED_FIELDS)) or []
+        named = [dict(zip(LISTED_HEADER, row, strict=True)) for row in rows]
+        return self.get_paginated_response(named)
+
+
+class PreviewList(RatingList):
+    """The ratings of a ranking, published or not."""
+
+    readers = "admins"
+
+
+class ContributionSerializer(serializers.Serializer):
+    group = serializers.CharField()
+    stat = serializers.CharField()
+    points = serializers.FloatField()
+    values = serializers.ListField(
+        child=serializers.FloatField(allow_null=True), help_text="The stat, for each player."
+    )
+
+
+class ExplanationSerializer(serializers.Serializer):
+    """`start` and the contributions add up to `total`."""
+
+    total = serializers.FloatField()
+    start = serializers.FloatField()
+    contributions = ContributionSerializer(many=True)
+
+
+class RecordSerializer(serializers.Serializer):
+    wins = serializers.IntegerField()
+    losses = serializers.IntegerField()
+    ties = serializers.IntegerField()
+
+
+class OpponentSerializer(RecordSerializer):
+    player_id = serializers.CharField()
+    name = serializers.CharField()
+    rank = serializers.IntegerField()
+
+
+class PastRatingSerializer(serializers.Serializer):
+    edition = serializers.CharField(source="slug")
+    published_at = serializers.DateTimeField()
+    rank = serializers.IntegerField()
+    rating = serializers.FloatField()
+    tier = serializers.IntegerField()
+
+
+class ExplainedRatingSerializer(serializers.Serializer):
+    player = RatingSerializer()
+    explanation = ExplanationSerializer()
+    opponents = OpponentSerializer(many=True, help_text="The 200 best-ranked, at most.")
+    history = PastRatingSerializer(many=True)
+
+
+class RatingDetail(ListingView):
+    """One player: what each stat contributes, the head-to-head record and past editions."""
+
+    serializer_class = ExplainedRatingSerializer
+
+    def get(self, request: Request, player_id: str, **address: str) -> Response:
+        rating = generics.get_object_or_404(self.listing.ratings(), key=player_id)
+        explained = {
+            "player": rating,
+            "explanation": explaining.explain(self.listing, rating),
+            "opponents": explaining.opponents(self.listing, rating),
+            "history": explaining.history(self.listing, rating),
+        }
+        return Response(self.get_serializer(explained).data)
+
+
+class PairSerializer(serializers.Serializer):
+    a = serializers.CharField(help_text="A player's id or name.")
+    b = serializers.CharField(help_text="Another player's id or name.")
+
+
+class ComparisonSerializer(RecordSerializer):
+    """Wins, losses and ties are a's direct answers against b."""
+
+    a = RatingSerializer(source="first")
+    b = RatingSerializer(source="second")
+    gap = ExplanationSerializer(help_text="a's rating less b's.")
+    chance = serializers.FloatField(help_text="That an expert prefers a, by the ratings.")
+    consensus_chance = serializers.FloatField(help_text="The same, by the consensus.")
+
+
+class ComparisonDetail(ListingView):
+    """Why one player is rated above another."""
+
+    serializer_class = ComparisonSerializer
+
+    @extend_schema(parameters=[PairSerializer])
+    def get(self, request: Request, **address: str) -> Response:
+        listing = self.listing
+        pair = PairSerializer(data=request.query_params)
+        pair.is_valid(raise_exception=True)
+        first, second = (only_match(listing, pair.validated_data[side]) for side in "ab")
+        return Response(self.get_serializer(explaining.compare(listing, first, second)).data)
+
+
+class FormulaDetail(ListingView):
+    """The formula behind an edition."""
+
+    serializer_class = FormulaSerializer
+
+    def get(self, request: Request, **address: str) -> Response:
+        return Response(describe_formula(self.listing.ranking.fit))

@@ -1,0 +1,42 @@
+"""The figures of a fit's report."""
+
+from typing import Any
+
+from ratings.models import Ranking
+
+Figure = dict[str, Any]
+
+
+def axes(x: str, y: str, **layout: Any) -> Figure:
+    return {"xaxis": {"title": {"text": x}}, "yaxis": {"title": {"text": y}}} | layout
+
+
+def line(history: list[dict[str, float]], key: str, name: str, **style: Any) -> Figure:
+    values = [round(iteration[key], 1) for iteration in history]
+    return {"type": "scatter", "mode": "lines", "x0": 1, "y": values, "name": name} | style
+
+
+def error_chart(history: list[dict[str, float]]) -> Figure:
+    best = line(history, "best", "Best so far")
+    return {"data": [best], "layout": axes("Iteration", "Disagreements", hovermode="x")}
+
+
+def spread_chart(history: list[dict[str, float]]) -> Figure:
+    edge = {"width": 0, "color": "--series-5"}
+    data = [
+        line(history, "high", "Worst tenth", line=edge, showlegend=False),
+        line(history, "low", "Middle 80% of particles", line=edge, fill="tonexty"),
+        line(history, "median", "Median particle", line={"color": "--series-1"}),
+    ]
+    return {"data": data, "layout": axes("Iteration", "Disagreements", hovermode="x")}
+
+
+def distribution_chart(ranking: Ranking) -> Figure:
+    by_group: dict[str, list[float]] = {}
+    for group, rating in ranking.ratings.order_by("group").values_list("group", "rating"):
+        by_group.setdefault(group, []).append(round(rating, 1))
+    data = [
+        {"type": "histogram", "x": ratings, "name": group, "nbinsx": 40}
+        for group, ratings in by_group.items()
+    ]
+    return {"data": data, "layout": axes("Rating", "Players", barmode="stack", bargap=0.05)}

@@ -1,0 +1,72 @@
+from typing import Any
+
+from django import forms
+
+from numerics.settings import PRESETS
+from players.features import StatMap
+from players.models import Season
+from players.tables import load_stats
+from ratings.applying import formula_stats
+from ratings.models import Fit
+
+PRESET_LABELS = {
+    "default": "Default: fast, and tuned from the answers",
+    "article": "Article: Standard PSO from a random start",
+}
+
+
+class FitForm(forms.Form):
+    """Only reads the fields: `create_fit` holds the limits."""
+
+    preset = forms.ChoiceField(choices=[(name, PRESET_LABELS[name]) for name in PRESETS])
+    particles = forms.IntegerField(required=False, help_text="Empty for the preset's.")
+    iterations = forms.IntegerField(required=False, help_text="Empty for the preset's.")
+    seed = forms.IntegerField(required=False, initial=0, help_text="One seed, one result.")
+
+
+class PublishForm(forms.Form):
+    name = forms.CharField(label="Edition name", max_length=100)
+    is_public = forms.BooleanField(label="Public: anyone with the link can read it", required=False)
+
+
+class SeasonField(forms.ModelChoiceField):
+    def label_from_instance(self, season: Season) -> str:
+        return f"{season.league}, {season}"
+
+
+class SeasonForm(forms.Form):
+    season = SeasonField(
+        Season.objects.select_related("league").order_by("league__name", "-year"),
+        empty_label="Choose a season",
+        label="Season to rate",
+    )
+
+
+class MappingForm(forms.Form):
+    """A choice for each group and stat of the formula that the season lacks."""
+
+    def __init__(self, fit: Fit, season: Season, data: Any = None) -> None:
+        super().__init__(data)
+        groups = {g.name: list(load_stats(season, g).stats) for g in season.league.groups.all()}
+        stats = list(dict.fromkeys(stat for names in groups.values() for stat in names))
+        wanted = [recipe["group"] for recipe in fit.features["recipes"]]
+        if not len(wanted) == len(groups) == 1:
+            self.ask("group", wanted, list(groups), "Leave unrated")
+        self.ask("stat", formula_stats(fit), stats, "Missing: average for all")
+
+    def ask(self, kind: str, wanted: list[str], present: list[str], blank: str) -> None:
+        choices = [("", blank), *zip(present, present, strict=True)]
+        for number, name in enumerate(wanted):
+            if name not in present:
+                field = forms.ChoiceField(label=name, choices=choices, required=False)
+                self.fields[f"{kind}-{number}"] = field
+
+    def stat_map(self) -> StatMap:
+        def chosen(kind: str) -> dict[str, str]:
+            return {
+                str(self.fields[key].label): value
+                for key, value in self.cleaned_data.items()
+                if value and key.startswith(kind)
+            }
+
+        return StatMap(chosen("stat"), chosen("group"))

@@ -1,0 +1,71 @@
+import json
+import time
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from numerics.settings import PRESETS
+from players.lookup import find_named
+from ratings.applying import finished_fit
+from ratings.fitting import create_fit
+from ratings.publishing import publish
+from ratings.report import findings
+from runs.execution import execute_in_foreground
+from surveys.models import Survey
+
+
+class Command(BaseCommand):
+    help = "Fit a formula to a survey's answers, in the foreground."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--survey", required=True)
+        parser.add_argument("--preset", choices=PRESETS)
+        parser.add_argument("--particles", type=int)
+        parser.add_argument("--iterations", type=int)
+        parser.add_argument("--seed", type=int)
+        parser.add_argument(
+            "--publish", nargs="?", const="", metavar="NAME", help="publish it as a private edition"
+        )
+        parser.add_argument("--public", action="store_true", help="publish it for anyone to read")
+        parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+
+    def handle(self, **options: Any) -> None:
+        survey = find_named(Survey.objects.all(), options["survey"], "survey")
+        chosen = {name: options[name] for name in ("preset", "particles", "iterations", "seed")}
+        started = time.perf_counter()
+        run = create_fit(survey, **chosen).run
+        execute_in_foreground(run)
+        seconds = time.perf_counter() - started
+        fit = finished_fit(run.pk)
+        report = fit.report or {}
+        summary = {
+            "run": run.pk,
+            "answers": whole(report["answers"]),
+            "simulated": fit.is_simulated,
+            "features": report["features"],
+            "disagreements": whole(report["disagreements"]),
+            "training_agreement": report["training_agreement"],
+            "held_out_agreement": report["held_out"] and report["held_out"]["share"],
+            "validations": report["validations"],
+            "findings": [finding.text for finding in findings(report)],
+            "seconds": {"swarm": report["swarm_seconds"], "total": seconds},
+        }
+        self.stdout.write(json.dumps(summary) if options["json"] else in_words(summary))
+        if options["publish"] is not None or options["public"]:
+            edition = publish(fit.main_ranking(), options["publish"] or "", options["public"])
+            self.stderr.write(f"Published {edition} at {edition.get_absolute_url()}", str)
+
+
+def whole(count: float) -> float:
+    return int(count) if count == int(count) else count
+
+
+def in_words(summary: dict[str, Any]) -> str:
+    answers = "simulated answers" if summary["simulated"] else "answers"
+    headline = (
+        f"Run {summary['run']}: {summary['disagreements']:,} disagreements with "
+        f"{summary['answers']:,} {answers}, in {summary['seconds']['total']:.1f} s."
+    )
+    return "\n".join([headline, *summary["findings"]])

@@ -1,0 +1,66 @@
+"""Starting a fit, reading its report, and applying its formula to another season."""
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from ratings import charts
+from ratings.applying import apply_to_season
+from ratings.bars import weight_bars
+from ratings.fitting import create_fit
+from ratings.forms import FitForm, MappingForm, SeasonForm
+from ratings.models import Fit
+from ratings.report import findings, validation_tables
+from runs.starting import enqueue
+from surveys.models import Survey
+
+
+def start(request: HttpRequest, slug: str) -> HttpResponse:
+    survey = get_object_or_404(Survey, slug=slug)
+    form = FitForm(request.POST or None)
+    if form.is_valid():
+        try:
+            fit = create_fit(survey, **form.cleaned_data)
+        except ValidationError as error:
+            form.add_error(None, error.messages)
+        else:
+            enqueue(fit.run)
+            return redirect(fit)
+    return render(request, "ratings/start.html", {"survey": survey, "form": form})
+
+
+def report(request: HttpRequest, run_id: int) -> HttpResponse:
+    fit = get_object_or_404(Fit.objects.select_related("run", "survey").defer("arrays"), pk=run_id)
+    context = {"fit": fit, "run": fit.run}
+    if fit.report is None:
+        return render(request, "ratings/waiting.html", context)
+    main = fit.main_ranking()
+    details = {
+        "report": fit.report,
+        "main": main,
+        "leaders": main.ratings.order_by("rank", "id")[:10],
+        "rankings": fit.rankings.select_related("season__league"),
+        "findings": findings(fit.report),
+        "validations": validation_tables(fit),
+        "weights": weight_bars(fit.report["stat_weights"]),
+        "error_chart": charts.error_chart(fit.report["history"]),
+        "spread_chart": charts.spread_chart(fit.report["history"]),
+        "distribution_chart": charts.distribution_chart(main),
+        "season_form": SeasonForm(),
+    }
+    return render(request, "ratings/report.html", context | details)
+
+
+def apply(request: HttpRequest, run_id: int) -> HttpResponse:
+    fit = get_object_or_404(Fit, pk=run_id, report__isnull=False)
+    season_form = SeasonForm(request.GET)
+    if not season_form.is_valid():
+        return redirect(fit)
+    season = season_form.cleaned_data["season"]
+    form = MappingForm(fit, season, request.POST or None)
+    if form.is_valid():
+        try:
+            return redirect(apply_to_season(fit, season, form.stat_map()).save())
+        except ValidationError as error:
+            form.add_error(None, error.messages)
+    return render(request, "ratings/apply.html", {"fit": fit, "season": season, "form": form})

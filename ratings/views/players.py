@@ -1,0 +1,42 @@
+"""One player's rating explained, and two players compared."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from ratings import explaining
+from ratings.bars import contribution_bars
+from ratings.listing import Listing
+from ratings.searching import matches
+from ratings.views.access import with_listing
+
+OPPONENTS = 15
+
+
+@with_listing
+def player(request: HttpRequest, listing: Listing, player_id: int) -> HttpResponse:
+    rating = get_object_or_404(listing.ratings().select_related("breakdown"), player=player_id)
+    ratings = listing.ranking.ratings
+    context = {
+        "listing": listing,
+        "rating": rating,
+        "bars": contribution_bars(explaining.explain(listing, rating)),
+        "opponents": explaining.opponents(listing, rating, OPPONENTS),
+        "history": explaining.history(listing, rating),
+        "above": ratings.filter(rank__lt=rating.rank).order_by("-rank").first(),
+        "below": ratings.filter(rank__gt=rating.rank).order_by("rank").first(),
+    }
+    return render(request, "ratings/player.html", context)
+
+
+@with_listing
+def compare(request: HttpRequest, listing: Listing) -> HttpResponse:
+    typed = {side: request.GET.get(side, "") for side in "ab"}
+    found = {side: matches(listing, text) for side, text in typed.items()}
+    sides = [(side, typed[side], found[side]) for side in "ab"]
+    context: dict[str, object] = {"listing": listing, "sides": sides}
+    pair = {ratings[0] for ratings in found.values() if len(ratings) == 1}
+    if len(pair) == 2:
+        first, second = sorted(pair, key=lambda rating: (rating.rank, rating.pk))
+        comparison = explaining.compare(listing, first, second)
+        context |= {"comparison": comparison, "bars": contribution_bars(comparison.gap)}
+    return render(request, "ratings/compare.html", context)

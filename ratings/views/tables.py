@@ -1,0 +1,113 @@
+"""The ranked table, and the pages about a whole ranking."""
+
+from typing import Any
+
+from csp.decorators import csp_replace
+from django import forms
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import AnonymousUser
+from django.core.paginator import Paginator
+from django.db.models import F, Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.text import slugify
+from django.views.decorators.clickjacking import xframe_options_exempt
+
+from players import spreadsheets
+from ratings.bars import weight_bars
+from ratings.columns import LISTED_FIELDS, LISTED_HEADER
+from ratings.filters import RatingFilter
+from ratings.listing import Listing, find_listing
+from ratings.models import Fit
+from ratings.report import findings, validation_tables
+from ratings.views.access import with_listing
+
+PAGE_SIZE = 100
+SURPRISES = 15
+# The order that a first click on each heading gives.
+FIRST_ORDERS = ["rank", "name", "team", "position", "age", "-rating", "-consensus", "-movement"]
+
+
+@with_listing
+def table(request: HttpRequest, listing: Listing) -> HttpResponse:
+    return render(request, "ratings/table.html", table_context(request, listing, PAGE_SIZE))
+
+
+@login_not_required
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": ["*"]})
+def embed(request: HttpRequest, **address: str) -> HttpResponse:
+    """Always as a stranger sees it, so that no other site can frame a private edition."""
+    listing = find_listing(AnonymousUser(), **address)
+    context = table_context(request, listing, 25)
+    return render(request, "ratings/embed.html", context | {"is_embedded": True})
+
+
+def table_context(request: HttpRequest, listing: Listing, page_size: int) -> dict[str, Any]:
+    filters = RatingFilter(request.GET, listing.ratings())
+    choices = listing.ranking.choices | {"tier": [tier["tier"] for tier in listing.ranking.tiers]}
+    for name, values in choices.items():
+        options = [("", "All"), *zip(values, values, strict=True)]
+        filters.form.fields[name].widget = forms.Select(choices=options)
+    filters.form.fields["search"].help_text = ""
+    page = Paginator(filters.qs, page_size).get_page(request.GET.get("page"))
+    order = filters.form.cleaned_data.get("ordering") or "rank"
+    tiers = {tier["tier"]: tier for tier in listing.ranking.tiers}
+    return {
+        "listing": listing,
+        "form": filters.form,
+        "is_filtered": bool({*filters.form.changed_data} - {"search", "ordering"}),
+        "page": page,
+        "rows": [(rating, tiers[rating.tier]) for rating in page],
+        "has_bands": order in ("rank", "-rating"),
+        "has_ages": listing.ranking.has_ages,
+        "has_groups": len(choices["group"]) > 1,
+        "headings": {first.lstrip("-"): heading(first, order) for first in FIRST_ORDERS},
+    }
+
+
+def heading(first: str, current: str) -> dict[str, str]:
+    name = first.lstrip("-")
+    if current == name:
+        return {"sort": "ascending", "next": f"-{name}"}
+    if current == f"-{name}":
+        return {"sort": "descending", "next": name}
+    return {"sort": "none", "next": first}
+
+
+@with_listing
+def download(request: HttpRequest, listing: Listing, extension: str) -> HttpResponse:
+    if extension not in spreadsheets.CONTENT_TYPES:
+        raise Http404
+    ratings = RatingFilter(request.GET, listing.ratings()).qs
+    season = listing.ranking.season
+    name = slugify(f"{season.league} {listing.edition or listing.ranking}", True)
+    return spreadsheets.download(
+        name, extension, LISTED_HEADER, ratings.values_list(*LISTED_FIELDS)
+    )
+
+
+@with_listing
+def against_the_numbers(request: HttpRequest, listing: Listing) -> HttpResponse:
+    answered = listing.ranking.ratings.exclude(Q(wins=0, losses=0, ties=0))
+    gaps = answered.annotate(gap=F("consensus") - F("rating"))
+    sides = {
+        "Experts rate them higher": gaps.filter(gap__gte=0.05).order_by("-gap")[:SURPRISES],
+        "Experts rate them lower": gaps.filter(gap__lte=-0.05).order_by("gap")[:SURPRISES],
+    }
+    return render(request, "ratings/against.html", {"listing": listing, "sides": sides})
+
+
+@with_listing
+def about(request: HttpRequest, listing: Listing) -> HttpResponse:
+    fit = Fit.objects.defer("arrays").get(pk=listing.ranking.fit_id)
+    report = fit.report or {}
+    context = {
+        "listing": listing,
+        "report": report,
+        "findings": findings(report),
+        "validations": validation_tables(fit),
+        "weights": weight_bars(report["stat_weights"]),
+        "site": request.build_absolute_uri("/").rstrip("/"),
+    }
+    return render(request, "ratings/about.html", context)
