@@ -33,3 +33,9 @@ def parse_season(text: str) -> tuple[str, int | None]:
 def full_year(digits: str) -> int:
     year = int(digits)
     return year if year >= 100 else year + (1900 if year >= 50 else 2000)
+
+
+def season_key(text: str) -> str:
+    """Equal for two names of one season, such as '2024' and '2023-24'."""
+    name, year = parse_season(text)
+    return str(year) if year else name.casefold()

@@ -1,0 +1,68 @@
+"""Rows from CSV and TSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from statistics import median_low
+
+import charset_normalizer
+from django.core.exceptions import ValidationError
+
+from players.files.headers import SEARCHED_ROWS, find_header, likeness
+from players.files.limits import MAX_COLUMNS, check_shape
+
+SEPARATORS = ",;\t|"
+SAMPLE_CHARACTERS = 500_000
+LINE = re.compile(r"[^\r\n]+")
+
+
+def decode(data: bytes) -> str:
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    text = str(match) if match is not None else "\0"
+    if "\0" in text:
+        raise ValidationError("The file is not CSV, TSV or xlsx. Save it as CSV (UTF-8) or xlsx.")
+    if re.match(r"\s*(<(!doctype|html|table|div|\?xml)|\[\s*\{|\{\s*\"|%PDF)", text, re.I):
+        raise ValidationError(
+            "The file is a web page, JSON or PDF, not a table. "
+            "Export it as CSV, or open it in a spreadsheet and save it as xlsx."
+        )
+    return text.replace("\xa0", " ").replace("\ufeff", "").replace("\u200b", "")
+
+
+def find_separator(text: str) -> str:
+    """The one that gives the best header, over rows of the header's own width."""
+    lines = LINE.findall(text[:SAMPLE_CHARACTERS])[:SEARCHED_ROWS] or [""]
+
+    def merit(separator: str) -> tuple[int, bool, int]:
+        rows = [[cell.strip('" ') for cell in line.split(separator, MAX_COLUMNS)] for line in lines]
+        start = find_header(rows)
+        width = median_low(len(row) for row in rows[start:])
+        known, names = likeness(rows[start])
+        return known, names > 1 or width == 1, names
+
+    return max(SEPARATORS, key=merit)
+
+
+def split_rows(text: str, separator: str) -> Iterator[list[str]]:
+    # Checked on the raw lines, as a line of 50 million separators would be a 400 MB list.
+    for line in re.finditer(r"(?m)^[^\n]{20000,}", text.replace("\r", "\n")):
+        check_shape(1, line[0].count(separator))
+    source = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    number = 0
+    try:
+        for number, row in enumerate(reader, start=1):
+            if reader.line_num > number and any(swallows_rows(cell, separator) for cell in row):
+                raise ValidationError(f"Row {number} opens a quotation mark and does not close it.")
+            yield row
+    except csv.Error as error:
+        raise ValidationError(
+            f"Row {number + 1} has an overlong cell, or a quotation mark that is not closed."
+        ) from error
+
+
+def swallows_rows(cell: str, separator: str) -> bool:
+    """A cell may hold a line break, but not lines that are themselves rows of the table."""
+    first, *rest = cell.splitlines() or [""]
+    return bool(rest) and separator in first and separator in rest[0]
