@@ -1,4 +1,6 @@
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 
 
 class League(models.Model):
@@ -13,6 +15,9 @@ class League(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("players:league", args=[self.slug])
 
 
 class Season(models.Model):
@@ -43,6 +48,11 @@ class Group(models.Model):
     recipe = models.JSONField(
         default=dict, blank=True, help_text="The analyst's changes to the default features."
     )
+    renames = models.JSONField(
+        default=dict,
+        blank=True,
+        help_text="For each set of headings, the stat that a column fills.",
+    )
 
     class Meta:
         ordering = ["id"]
@@ -57,6 +67,7 @@ class Player(models.Model):
     key = models.CharField(
         max_length=100, help_text="The public player_id: the file's own where it had one."
     )
+    is_key_made_up = models.BooleanField(default=False, help_text="No file has given an id yet.")
     name = models.CharField(max_length=200)
     folded_name = models.CharField(max_length=200, help_text="The name without case or accents.")
     birth_year = models.SmallIntegerField(null=True, blank=True)
@@ -90,3 +101,37 @@ class Line(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player}, {self.season}"
+
+
+class Alias(models.Model):
+    """Another way in which files refer to a player."""
+
+    class Kind(models.TextChoices):
+        ID = "id", "Id"
+        NAME = "name", "Name"
+        ROW = "row", "Row of stats"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="aliases")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="aliases")
+    kind = models.CharField(max_length=4, choices=Kind)
+    text = models.CharField(max_length=600)
+
+    class Meta:
+        verbose_name_plural = "aliases"
+        constraints = [models.UniqueConstraint("league", "kind", "text", name="one_alias")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Upload(models.Model):
+    """A file between its preview and its import. Web hosts share only the database."""
+
+    kind = models.CharField(max_length=10)
+    name = models.CharField(max_length=255)
+    packed = models.BinaryField()
+    target = models.JSONField(help_text="The league, season and so on that the analyst named.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name

@@ -9,3 +9,18 @@ def fold(name: str) -> str:
     """'Luka Dončić' and 'LUKA  DONCIC' give the same; so do 'A.J. Greer' and 'AJ Greer'."""
     joined = re.sub(r"[.'`]", "", anyascii(name).lower())
     return " ".join(re.findall(r"[a-z0-9]+", joined))
+
+
+SUFFIXES = ("jr", "sr", "ii", "iii", "iv")
+
+
+def name_key(name: str) -> str:
+    """The folded name, with 'Curry, Stephen' turned round. 'C++' and 'C#' stay apart."""
+    last, comma, first = name.partition(",")
+    turned = f"{first} {last}" if comma and fold(first) not in SUFFIXES else name
+    symbols = "".join(re.findall(r"[+#]", name))
+    return fold(turned) + symbols or name.casefold()
+
+
+def without_suffix(key: str) -> str:
+    return " ".join(word for word in key.split() if word not in SUFFIXES) or key

@@ -8,7 +8,10 @@ SUMMARY = (
     r"(?:(?:league|lg|team|squad|opponent|grand|overall|mlb) )?"
     r"(?:totals?|averages?|avg\.?|mean|median|sum)(?: per .*)?:?"
 )
-NOTE = r"^[#*]|^-{3}|: |©|https?:|(?:\S+ ){6}|^(?:source|exported|generated|provided|end of)\b|\brows\b"
+NOTE = (
+    r"^[#*]|^-{3}|: |©|https?:|(?:\S+ ){6}|\brows\b"
+    r"|^(?:source|exported|generated|provided|end of)\b"
+)
 
 
 def without_footers(table: Table) -> Table:

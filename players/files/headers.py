@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from players.files.vocabulary import HEADER_WORDS, plain
 
@@ -15,9 +15,12 @@ NUMBER = re.compile(r"[-+]?[\d.,:]+%?")
 def likeness(row: list[str]) -> tuple[int, int]:
     """How much a row looks like a header: its known names, then its different words."""
     texts = {cell.strip()[:MAX_NAME] for cell in row} - {""}
-    texts = {text for text in texts if not NUMBER.fullmatch(text)}
-    known = {plain(text) for text in texts} & HEADER_WORDS
-    return len(known), len(texts)
+    numbers = {text for text in texts if NUMBER.fullmatch(text)}
+    if len(numbers) > 1 and numbers == {str(place + 1) for place in range(len(numbers))}:
+        numbers = set()  # The places of a ballot.
+    known = len({plain(text) for text in texts} & HEADER_WORDS)
+    # One known word among numbers is more likely a cell such as 'Goalie'.
+    return (0 if known == 1 and numbers - {"-9999"} else known), len(texts - numbers)
 
 
 def find_header(rows: list[list[str]]) -> int:
@@ -26,7 +29,10 @@ def find_header(rows: list[list[str]]) -> int:
     widest = max(texts for _, texts in scores)
     # A title such as 'Season' over a table with unknown column names is not its header.
     scores = [score if 3 * score[1] >= widest else (0, 0) for score in scores]
-    return scores.index(max(scores))
+    best = scores.index(max(scores))
+    names = set(rows[best]) - {""}
+    copies = (i for i, row in enumerate(rows) if len(names & set(row)) > 0.75 * len(names))
+    return next(copies, best) if scores[best][0] else best
 
 
 def find_sections(above: list[str]) -> list[str]:
@@ -36,7 +42,9 @@ def find_sections(above: list[str]) -> list[str]:
         return [""] * len(labels)
     if any(left and left == right for left, right in pairwise(labels)):
         return labels
-    return list(accumulate(labels, lambda last, label: label or last))
+    for position in range(1, len(labels)):
+        labels[position] = labels[position] or labels[position - 1]
+    return labels
 
 
 def name_columns(header: list[str], sections: list[str]) -> list[str]:

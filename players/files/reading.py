@@ -77,7 +77,9 @@ def below_header(grid: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
         body = body[~repeats(body, top[start - 1])]
     refuse_overflow(body, header, sections)
     names = headers.name_columns(header, sections)
-    used_columns = [bool(headers.tidy(cell)) or (body[i] != "").any() for i, cell in enumerate(header)]
+    used_columns = [
+        bool(headers.tidy(cell)) or (body[i] != "").any() for i, cell in enumerate(header)
+    ]
     cells = body.set_axis(names, axis="columns").loc[:, used_columns]
     return cells, dict(zip(names, sections, strict=True))
 

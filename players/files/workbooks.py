@@ -6,9 +6,10 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import partial
 
 from django.core.exceptions import ValidationError
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, load_workbook
 
 from players.files.headers import SEARCHED_ROWS, likeness
 from players.files.limits import MAX_UNPACKED_BYTES, MEGABYTE, check_shape
@@ -21,12 +22,17 @@ def read_sheet(data: bytes, wanted: str) -> tuple[Iterator[list[str]], tuple[str
     """The rows of the named sheet, or of the first with the best header, and a note on which."""
     try:
         check_packed(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = load_workbook(io.BytesIO(data))
         names = book.sheet_names
         if wanted and wanted not in names:
-            raise ValidationError(f"The workbook has no sheet '{wanted}'. It has: {listing(names)}.")
-        name = wanted or max(names, key=lambda name: has_header(book.get_sheet_by_name(name)))
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            raise ValidationError(
+                f"The workbook has no sheet '{wanted}'. It has: {listing(names)}."
+            )
+        open_sheet = partial(book.get_sheet_by_name, load_merged_cells=False)
+        name = wanted or names[0]
+        if not wanted and len(names) > 1:
+            name = max(names, key=lambda name: has_header(open_sheet(name)))
+        rows = open_sheet(name).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError) as error:
         raise ValidationError("The file is damaged, or is not an xlsx workbook.") from error
     notes = (f"Read the sheet '{name}' of: {listing(names)}.",) if len(names) > 1 else ()

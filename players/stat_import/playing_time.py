@@ -7,9 +7,11 @@ import pandas as pd
 
 from players.files.vocabulary import columns_called, plain, words
 
-MINUTES = words("toi timeonice min mins minutes minutesplayed playingtimemin 90s mp")
-MINUTES_A_GAME = words("toigp atoi toig avgtoi timeonicepergame mpg minpergame minutespergame")
-OTHER_UNITS = words("icetime bfp bf tbf ipouts ip pa ab poss snaps")
+MINUTES = words("toi timeonice min mins minutes minutesplayed playingtimemin 90s mp mptotal")
+MINUTES_A_GAME = words(
+    "toigp atoi toig avgtoi timeonicepergame mpg minpergame minutespergame mprate"
+)
+OTHER_UNITS = words("icetime ip ipouts bfp bf tbf pa ab poss snaps")
 GAMES = words("gp games gamesplayed matchesplayed matches apps appearances")
 LONGEST_GAME = 65
 

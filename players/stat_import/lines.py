@@ -1,0 +1,103 @@
+"""Laying a file's lines over those that the league has."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from django.db.models import Count, Max
+
+from players.models import Group, Line, Season
+from players.stat_import.entrants import Entrant
+from players.stat_import.groups import speciality
+from players.stat_import.playing_time import playing_time
+from players.tables import pack, unpack
+
+FIELDS = ["team", "position", "age", "playing_time", "values"]
+
+
+def stored_lines(group: Group, places: list[tuple[Season, int]]) -> list[Line]:
+    """For each season and player, the line as it stands, or a blank one."""
+    lines = group.lines.filter(season__in={season for season, _ in places})
+    found = {(line.season_id, line.player_id): line for line in lines}
+    return [
+        found.get((season.pk, player)) or Line(season_id=season.pk, group_id=group.pk)
+        for season, player in places
+    ]
+
+
+def stats_of(lines: list[Line], group: Group) -> pd.DataFrame:
+    values = unpack([bytes(line.values) for line in lines], len(group.stats))
+    return pd.DataFrame(values, columns=group.stats)
+
+
+def fill_lines(
+    lines: list[Line],
+    entrants: list[Entrant],
+    years: list[int | None],
+    new: pd.DataFrame,
+    group: Group,
+) -> list[Line]:
+    """Returns the lines that changed. Only a file with all their stats can blank one."""
+    old = stats_of(lines, group)
+    is_whole = set(old.columns[old.notna().any()]) <= set(new.columns)
+    values = new.reindex(columns=group.stats).to_numpy(float)
+    values = values if is_whole else np.where(np.isnan(values), old, values)
+    same = ((values == old.to_numpy()) | (np.isnan(values) & old.isna().to_numpy())).all(axis=1)
+    times = times_of(pd.DataFrame(values, columns=group.stats), group)
+    changed = []
+    for i, (line, entrant, year) in enumerate(zip(lines, entrants, years, strict=True)):
+        before = (line.team, line.position, line.age, line.playing_time)
+        line.team = entrant.team or line.team
+        if is_whole or new.empty or not line.position:
+            line.position = entrant.position or line.position
+        born = entrant.main.born
+        line.age = entrant.main.age or line.age or (year - born if year and born else None)
+        line.playing_time, line.values = times[i], pack(values[i])
+        after = (line.team, line.position, line.age, line.playing_time)
+        if not (line.pk and same[i] and before == after):
+            changed.append(line)
+    return changed
+
+
+def times_of(stats: pd.DataFrame, group: Group) -> list[float | None]:
+    times = playing_time(stats, group.playing_time, group.rates)
+    return [None if np.isnan(time) else time for time in times.tolist()]
+
+
+def save_lines(lines: list[Line]) -> None:
+    Line.objects.bulk_create(
+        lines,
+        batch_size=2000,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=FIELDS,
+    )
+
+
+def remeasure(group: Group) -> None:
+    """After the group's measure of playing time has changed."""
+    lines = list(group.lines.all())
+    for line, time in zip(lines, times_of(stats_of(lines, group), group), strict=True):
+        line.playing_time = time
+    save_lines(lines)
+
+
+def choose_main_lines(seasons: Iterable[Season]) -> None:
+    """A player in several groups is listed where they have the largest share of playing time."""
+    for season in seasons:
+        lines = season.lines.order_by("group_id")
+        several = season.lines.values("player").annotate(n=Count("pk")).filter(n__gt=1)
+        shared = lines.filter(player__in=several.values("player"))
+        rows = list(shared.values_list("pk", "player", "group", "playing_time"))
+        if not rows:
+            continue
+        longest = dict(lines.values_list("group").annotate(Max("playing_time")))
+        # A goalie has the same minutes in the goalies' table and in that of all players.
+        edge = {g.pk: 1.1 if speciality(g.stats) else 1 for g in season.league.groups.all()}
+        shares: defaultdict[int, dict[int, float]] = defaultdict(dict)
+        for pk, player, group, time in rows:
+            shares[player][pk] = edge[group] * ((time or 0) / (longest[group] or 1) + 1e-9)
+        shared.update(is_main=False)
+        main = [max(found, key=found.__getitem__) for found in shares.values()]
+        Line.objects.filter(pk__in=main).update(is_main=True)

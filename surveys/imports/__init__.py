@@ -1,0 +1,1 @@
+"""Importing answers and ballots that were collected elsewhere."""
