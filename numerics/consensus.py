@@ -25,7 +25,7 @@ STATS_SPREAD = 1.0
 OWN_SPREAD = 0.6
 BELIEF = 2.0
 # How firmly each weight's variance is held to the common one. Lower lets a few stats stand out.
-POOLING = 0.5
+POOLING = 1.0
 
 
 @dataclass(frozen=True, eq=False)

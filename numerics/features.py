@@ -10,10 +10,12 @@ from numerics.recipes import Lines, Recipe
 
 # Every weight starts with the same prior, so a column's scale says how much is expected of it:
 # less of each older season, and much more of the gap between two groups.
-RECENCY = 0.6
+FADE = 0.4
 OFFSET = 5.0
 # Values beyond about this many standard deviations are drawn in, and keep their order.
-OUTLIER = 3.0
+OUTLIER = 6.0
+# Where seasons are pooled into one rate, each counts this much of the next.
+RECENCY = 0.6
 REGULAR = 0.75
 """A regular's playing time is this quantile of the group's."""
 
@@ -73,9 +75,9 @@ def build_block(recipe: Recipe, history: Sequence[Lines | None]) -> np.ndarray:
     blocks = [np.zeros((len(players), 0))]
     if recipe.stats:
         yearly = _fill_gaps(np.array([season.yearly() for season in seasons]))
-        blocks += [values * RECENCY**back for back, values in enumerate(yearly)]
+        blocks += [values * FADE**back for back, values in enumerate(yearly)]
         blocks.append(_pool(seasons))
-        blocks += [season.absence() * RECENCY**back for back, season in enumerate(seasons)][1:]
+        blocks += [season.absence() * FADE**back for back, season in enumerate(seasons)][1:]
     if recipe.age:
         age = _normalise(now.age.to_numpy(float)[:, None])
         blocks += [age, _normalise(np.abs(age))]

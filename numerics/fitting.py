@@ -21,8 +21,8 @@ Tick = Callable[[float], None]
 PATIENCE = 25
 INFORMANTS = 3
 ARTICLE_INFORMANTS = 20
-START_SPREAD = 0.1
-PENALTY = 1.0
+START_SPREAD = 0.18
+PENALTY = 0.2
 
 
 @dataclass(frozen=True, eq=False)
