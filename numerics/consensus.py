@@ -1,12 +1,11 @@
 """The consensus model: Bradley-Terry on the stats plus a shrunken term for each row.
 
-Newton's method finds the posterior mode. Between its steps, MacKay's fixed-point updates move
-the prior variances towards those that make the answers most probable (the evidence), so
+Newton's method fits a Gaussian to the posterior. Between its steps, MacKay's fixed-point updates
+move the prior variances towards those that make the answers most probable (the evidence), so
 regularisation needs no search and no held-out data.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cholesky, lapack
@@ -28,14 +27,6 @@ BELIEF = 2.0
 POOLING = 1.0
 
 
-@dataclass(frozen=True, eq=False)
-class _Model:
-    weights: np.ndarray
-    own: np.ndarray
-    variances: np.ndarray
-    own_variance: float
-
-
 def fit_consensus(matrix: np.ndarray, answers: Answers) -> Posterior:
     """Works with any number of columns and of answers, including none."""
     return fit_wins(matrix, Wins.of(answers))
@@ -46,60 +37,102 @@ def fit_wins(
     matrix: np.ndarray, wins: Wins, *, ridge: bool = False, tick: Callable[[], None] = lambda: None
 ) -> Posterior:
     """With `ridge`, plain ridge logistic regression: no own terms, one variance for all weights."""
-    matrix = np.asarray(matrix, float)
-    stats = matrix[wins.rows]
-    stats -= stats.sum(axis=0) / max(len(stats), 1)
-    single = stats.astype(np.float32)
-    typical = STATS_SPREAD**2 / (matrix.var(axis=0).sum() or 1)
-    first_own = OWN_SPREAD**2 if matrix.shape[1] else OWN_SPREAD**2 + STATS_SPREAD**2
-    width = matrix.shape[1]
-    model = _Model(np.zeros(width), np.zeros(len(stats)), np.full(width, typical), first_own)
-    absorbed = np.zeros_like(single)
-    strengths = np.zeros(len(stats))
-
+    solver = _Solver(np.asarray(matrix, float), wins, ridge)
     for _ in range(MAX_ROUNDS):
         tick()
-        upset = expit(-wins.gaps(strengths))
+        before = solver.strengths
+        posterior = solver.improve()
+        if np.linalg.norm(solver.strengths - before) <= SETTLED * np.linalg.norm(before):
+            break
+    return posterior
+
+
+class _Solver:
+    """The state of a fit, over the answered rows only."""
+
+    def __init__(self, matrix: np.ndarray, wins: Wins, ridge: bool) -> None:
+        self.matrix, self.wins, self.ridge = matrix, wins, ridge
+        rows, width = len(wins.rows), matrix.shape[1]
+        self.stats = matrix[wins.rows]
+        self.stats -= self.stats.sum(axis=0) / max(rows, 1)
+        self.single = self.stats.astype(np.float32)
+        self.expected = STATS_SPREAD**2 / (matrix.var(axis=0).sum() or 1)
+        self.own_expected = OWN_SPREAD**2 + (0 if width else STATS_SPREAD**2)
+        self.variances = np.full(width, self.expected)
+        self.own_variance = self.own_expected
+        self.weights = np.zeros(width)
+        self.own, self.strengths, self.doubt = np.zeros((3, rows))
+        self.absorbed = np.zeros_like(self.single)
+
+    def improve(self) -> Posterior:
+        """One Newton step, with the own terms eliminated to leave a small dense problem."""
+        wins, shift = self.wins, 1 / self.own_variance
+        # Averaging the likelihood over the doubt in each gap flattens it. The mode alone would
+        # understate how much players differ, and make every interval too narrow.
+        sharpness = (1 + np.pi / 8 * (self.doubt[wins.winner] + self.doubt[wins.loser])) ** -0.5
+        upset = expit(-sharpness * wins.gaps(self.strengths))
         surprise = wins.with_values(wins.weight * upset)
         slope = surprise.sum(axis=1) - surprise.sum(axis=0)
-        laplacian = Laplacian(wins, surprise.data * (1 - upset))
-        shift = 1 / model.own_variance
+        laplacian = Laplacian(wins, surprise.data * (1 - upset) * sharpness)
 
-        # Eliminate the own terms, which leaves a small dense problem in the weights.
-        own_slope = slope - shift * model.own
-        own_step = np.zeros(len(stats))
-        if not ridge:
-            own_step = laplacian.solve(shift, own_slope[:, None], 1e-3)[:, 0]
-            absorbed = laplacian.solve(shift, laplacian.times(single), 0.1, absorbed)
-        free = single - absorbed
-        overlap = (absorbed.T @ absorbed).astype(float)
-        curvature = free.T @ laplacian.times(free) + shift * overlap
-        pull = curvature @ model.weights + slope @ stats - own_slope @ absorbed
+        own_slope, own = slope - shift * self.own, self.own
+        if not self.ridge:
+            own = own + laplacian.solve(shift, own_slope[:, None], 1e-3)[:, 0]
+            self.absorbed = laplacian.solve(shift, laplacian.times(self.single), 0.1, self.absorbed)
+        free = self.single - self.absorbed
+        overlap = self.absorbed.T @ self.absorbed
+        # In this form an error in `absorbed` only counts squared, so a rough solve is enough.
+        curvature = (free.T @ laplacian.times(free) + shift * overlap).astype(float)
+        pull = curvature @ self.weights + slope @ self.stats - own_slope @ self.absorbed
 
-        variances = model.variances
-        factor = _factor(curvature, variances)
+        self._update_variances(_factor(curvature, self.variances), pull)
+        factor = _factor(curvature, self.variances)
         weights = factor @ (pull @ factor)
-        if width:
-            variances = _likelier(variances, weights, factor, typical, ridge)
-            factor = _factor(curvature, variances)
-            weights = factor @ (pull @ factor)
-        own = model.own + own_step - absorbed @ (weights - model.weights)
-        aim = _Model(weights, own, variances, model.own_variance)
-        model = _step(model, aim, stats, wins)
+        self._move_towards(weights, own - self.absorbed @ (weights - self.weights), sharpness)
 
-        if not ridge:
-            doubt = laplacian.variances(shift).sum() + np.vdot(overlap @ factor, factor)
-            learnt = max(len(stats) - shift * doubt, 0)
-            own_variance = (model.own @ model.own + BELIEF * first_own) / (learnt + BELIEF)
-            model = _Model(model.weights, model.own, variances, float(own_variance))
+        if not self.ridge:
+            single, own_doubt = factor.astype(np.float32), laplacian.variances(shift)
+            self.doubt = own_doubt + np.square(free @ single).sum(axis=1)
+            learnt = len(own) - shift * (own_doubt.sum() + np.vdot(overlap @ single, single))
+            self.own_variance = float(_likeliest(self.own @ self.own, learnt, self.own_expected))
 
-        previous, strengths = strengths, stats @ model.weights + model.own
-        if np.linalg.norm(strengths - previous) <= SETTLED * np.linalg.norm(strengths):
-            break
+        own = np.zeros(len(self.matrix))
+        own[wins.rows] = self.own
+        return Posterior(
+            self.matrix, self.weights, factor, own, shift**-0.5, laplacian, self.absorbed
+        )
 
-    own = np.zeros(len(matrix))
-    own[wins.rows] = model.own
-    return Posterior(matrix, model.weights, factor, own, shift**-0.5, laplacian, absorbed)
+    def _update_variances(self, factor: np.ndarray, pull: np.ndarray) -> None:
+        if not len(pull):
+            return
+        squares = (factor @ (pull @ factor)) ** 2
+        learnt = np.clip(1 - np.einsum("ij,ij->i", factor, factor) / self.variances, 0, 1)
+        relative = self.variances * np.mean(1 / self.variances)
+        common = _likeliest((squares / relative).sum(), learnt.sum(), self.expected)
+        self.variances[:] = common if self.ridge else _likeliest(squares, learnt, common, POOLING)
+
+    def _move_towards(self, weights: np.ndarray, own: np.ndarray, sharpness: np.ndarray) -> None:
+        """Takes as much of the Newton step as improves the fit."""
+        scaled = self.wins.weight / sharpness
+
+        def loss(weights: np.ndarray, own: np.ndarray) -> float:
+            gaps = sharpness * self.wins.gaps(self.stats @ weights + own)
+            misfit = scaled @ (np.log1p(np.exp(-np.abs(gaps))) - np.minimum(gaps, 0))
+            return misfit + (weights**2 @ (1 / self.variances) + own @ own / self.own_variance) / 2
+
+        before = loss(self.weights, self.own)
+        for _ in range(20):
+            if loss(weights, own) <= before:
+                break
+            weights, own = (weights + self.weights) / 2, (own + self.own) / 2
+        self.weights, self.own, self.strengths = weights, own, self.stats @ weights + own
+
+
+def _likeliest(
+    squares: np.ndarray, learnt: np.ndarray, expected: np.ndarray | float, belief: float = BELIEF
+) -> np.ndarray:
+    """MacKay's variance: squared estimates over how many of them the answers have determined."""
+    return (squares + belief * expected) / (np.maximum(learnt, 0) + belief)
 
 
 def _factor(curvature: np.ndarray, variances: np.ndarray) -> np.ndarray:
@@ -110,30 +143,3 @@ def _factor(curvature: np.ndarray, variances: np.ndarray) -> np.ndarray:
     # The curvature was summed in float32; the margin keeps duplicated stats positive definite.
     precision[np.diag_indices_from(precision)] += 1 / variances + 1e-4 * curvature.diagonal()
     return lapack.dtrtri(cholesky(precision.T, overwrite_a=True, check_finite=False))[0]
-
-
-def _likelier(
-    variances: np.ndarray, weights: np.ndarray, factor: np.ndarray, typical: float, ridge: bool
-) -> np.ndarray:
-    learnt = np.clip(1 - np.einsum("ij,ij->i", factor, factor) / variances, 0, 1)
-    common = 1 / np.mean(1 / variances)
-    relative = variances / common
-    common = ((weights**2 / relative).sum() + BELIEF * typical) / (learnt.sum() + BELIEF)
-    if ridge:
-        return np.full_like(variances, common)
-    return (weights**2 + POOLING * common) / (learnt + POOLING)
-
-
-def _step(model: _Model, aim: _Model, stats: np.ndarray, wins: Wins) -> _Model:
-    """As much of the Newton step as improves the posterior under the aim's variances."""
-
-    def loss(weights: np.ndarray, own: np.ndarray) -> float:
-        misfit = wins.weight @ np.logaddexp(0, -wins.gaps(stats @ weights + own))
-        return misfit + (weights**2 @ (1 / aim.variances) + own @ own / aim.own_variance) / 2
-
-    weights, own, before = aim.weights, aim.own, loss(model.weights, model.own)
-    for _ in range(20):
-        if loss(weights, own) <= before:
-            break
-        weights, own = (weights + model.weights) / 2, (own + model.own) / 2
-    return _Model(weights, own, aim.variances, aim.own_variance)

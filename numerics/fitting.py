@@ -21,8 +21,9 @@ Tick = Callable[[float], None]
 PATIENCE = 25
 INFORMANTS = 3
 ARTICLE_INFORMANTS = 20
-START_SPREAD = 0.18
-PENALTY = 0.2
+# Disagreements that a step of one standard deviation must save, and the penalty of a starting point.
+PENALTY = 0.22
+START_COST = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +55,17 @@ def _around_posterior(
     stats = posterior.matrix[wins.rows]
     centre = (stats @ posterior.weights).astype(np.float32)[:, None]
     axes = stats.astype(np.float32) @ posterior.factor.astype(np.float32)
+    price = PENALTY * posterior.redundancy
 
     def penalty(positions: np.ndarray) -> np.ndarray:
-        return PENALTY * np.einsum("ij,ij->i", positions, positions)
+        return price * np.einsum("ij,ij->i", positions, positions)
 
     def cost(positions: np.ndarray) -> np.ndarray:
         return wins.disagreements(centre + axes @ positions.T) + penalty(positions)
 
     particles, iterations = settings.size
-    start, aim = START_SPREAD * rng.standard_normal((2, particles, axes.shape[1]), np.float32)
+    reach = (START_COST / price / axes.shape[1]) ** 0.5
+    start, aim = reach * rng.standard_normal((2, particles, axes.shape[1]), np.float32)
     start[0] = 0
     flight = fly(cost, start, (aim - start) / 2, INFORMANTS, rng)
     patience = PATIENCE if settings.iterations is None else iterations

@@ -29,6 +29,15 @@ class Posterior:
     def means(self) -> np.ndarray:
         return self.matrix @ self.weights + self.own
 
+    @property
+    def redundancy(self) -> float:
+        """How many of these answers teach the formula as much as one on fresh players would.
+
+        A thousand answers on one player mostly repeat what is peculiar to that player.
+        """
+        degree = self.laplacian.degree
+        return float(1 + self.own_spread**2 * (degree @ degree) / (degree.sum() or 1))
+
     @one_thread()
     def covariance(self, rows: np.ndarray | None = None) -> np.ndarray:
         """The dense covariance of these distinct rows' strengths, by default of all."""

@@ -25,6 +25,9 @@ Progress = Callable[[float, str], None]
 
 # With fewer random matchups than this, all answers are scored, chosen or not.
 ENOUGH_RANDOM = 20
+# The posterior takes its own prior variances as known, and all experts as alike. With stats, that
+# makes its intervals about this much too narrow in simulation.
+MARGIN = 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,18 +95,19 @@ def rate(
     tick = stages.begin("Working out the ranges")
     posterior = fit.posterior or fit_wins(matrix, wins, tick=lambda: tick(0))
     strayed = (matrix @ (fit.weights - posterior.weights)).std()
-    unexplained = float(np.hypot(posterior.own_spread, strayed))
-    formula = Formula(fit.weights, posterior.factor, unexplained, slopes.get("rating", 1.0))
+    margin = MARGIN if has_stats else 1.0
+    unexplained = float(np.hypot(margin * posterior.own_spread, strayed))
+    slope = slopes.get("rating", 1.0)
+    formula = Formula(fit.weights, margin * posterior.factor, unexplained, slope)
     means = weigh(matrix, fit.weights)
     # Rounding lets players with the same record share a rank, whatever the order of the sums.
     means[wins.rows] = posterior.means[wins.rows].round(10)
-    consensus = standings(means, posterior.errors(DRAWS, rng), seasons)
+    consensus = standings(means, margin * posterior.errors(DRAWS, rng), seasons)
     rated = apply_formula(matrix, formula, seasons) if has_stats else consensus
 
     report = _report(matrix, answers, wins, matchup, unit, scored, rated, fit, outcomes, settings)
     tick(1)
-    slope = slopes.get("consensus", formula.slope)
-    return Result(formula, rated, consensus, slope, swarm_seconds, report)
+    return Result(formula, rated, consensus, slopes.get("consensus", slope), swarm_seconds, report)
 
 
 class _Stages:
