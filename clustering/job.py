@@ -1,2 +1,98 @@
-def compute() -> None:
-    raise NotImplementedError
+"""What a worker does with a clustering."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+import numpy as np
+from django.core.exceptions import ValidationError
+
+from clustering.models import Cluster, Clustering
+from numerics.choosing import Curve, Partition
+from numerics.errors import InputError
+from numerics.geometry import centres, distances_to_centres, standardise
+from numerics.tiers import find_tiers
+from runs.arrays import Arrays
+from runs.execution import Progress, Save
+from runs.models import Run
+
+TYPICAL = 5
+TRAITS = 3
+# In standard deviations from the mean of all the clustered players.
+NOTABLE, EXTREME = 0.3, 1.5
+
+
+def compute(run: Run, inputs: Arrays, progress: Progress) -> Save:
+    try:
+        found = partition(run, inputs["values"], progress)
+    except InputError as error:
+        raise ValidationError(str(error)) from None
+    clusters = list(summarise(run, inputs, found.labels))
+
+    def save() -> None:
+        if Clustering.objects.filter(run=run).update(
+            k=found.k,
+            suggested_k=found.suggested_k,
+            reason=found.reason,
+            curve=tabulate(found.curve),
+            labels=found.labels.astype(np.uint8).tobytes(),
+        ):
+            Cluster.objects.bulk_create(clusters)
+
+    return save
+
+
+def partition(run: Run, values: np.ndarray, progress: Progress) -> Partition:
+    k, lower_is_better = run.parameters["k"], run.parameters["lower_is_better"]
+    progress(0, "Trying each number of clusters")
+    if values.shape[1] == 1:
+        return find_tiers(values[:, 0], k, lower_is_better)
+    # Loading scikit-learn would double the time of a command that only makes tiers.
+    return import_module("numerics.archetypes").find_archetypes(
+        values,
+        k,
+        run.seed,
+        lower_is_better,
+        lambda fraction: progress(fraction, "Trying each number of clusters"),
+    )
+
+
+def tabulate(curve: Curve) -> list[dict[str, float | None]]:
+    rows = zip(curve.inertias, curve.explained, curve.silhouettes, strict=True)
+    return [
+        {"k": k, "inertia": inertia, "explained": share, "silhouette": score if k > 1 else None}
+        for k, (inertia, share, score) in enumerate(rows, start=1)
+    ]
+
+
+def summarise(run: Run, inputs: Arrays, labels: np.ndarray) -> Iterator[Cluster]:
+    stats, values = run.parameters["stats"], inputs["values"]
+    points = standardise(values)
+    nearest_first = np.argsort(distances_to_centres(points, labels - 1), kind="stable")
+    for number, centre in enumerate(centres(points, labels - 1), start=1):
+        rows = nearest_first[labels[nearest_first] == number]
+        yield Cluster(
+            clustering_id=run.pk,
+            number=number,
+            description=describe(stats, centre) if len(stats) > 1 else f"Tier {number}",
+            size=len(rows),
+            share=len(rows) / len(labels),
+            stats=[
+                {"stat": stat, "mean": own.mean(), "low": own.min(), "high": own.max()}
+                for stat, own in zip(stats, values[rows].T, strict=True)
+            ],
+            typical=[
+                {"player_id": inputs["player_id"][row], "name": inputs["name"][row]}
+                for row in rows[:TYPICAL]
+            ],
+        )
+
+
+def describe(stats: list[str], centre: np.ndarray) -> str:
+    """The stats in which a standardised centre stands out most: 'high AST, low REB'."""
+    striking = sorted(np.argsort(-np.abs(centre))[:TRAITS], key=lambda index: -centre[index])
+    traits = [
+        f"{'very ' if abs(z) >= EXTREME else ''}{'high' if z > 0 else 'low'} {stats[index]}"
+        for index in striking
+        if abs(z := centre[index]) >= NOTABLE
+    ]
+    return ", ".join(traits) or "near average"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from numerics.errors import InputError
+from numerics.geometry import distances_to_centres
 
 MAX_K = 20
 LARGEST_TRIED = 10
@@ -46,7 +47,7 @@ def candidates(points: np.ndarray, k: int | None) -> range:
         raise InputError("Every value to cluster must be a finite number.")
     if k is not None and not 1 <= k <= MAX_K:
         raise InputError(f"k must be from 1 to {MAX_K}.")
-    distinct = len(np.unique(points, axis=0 if points.ndim > 1 else None))
+    distinct = len(np.unique(points, axis=0) if points.size > len(points) else np.unique(points))
     if k is not None and k > distinct:
         raise InputError(
             f"k = {k} is too many: the number of distinct values among these players is "
@@ -83,13 +84,8 @@ def choose_k(curve: Curve) -> tuple[int, str]:
 
 def measure(points: np.ndarray, labelings: list[np.ndarray]) -> Curve:
     """The curve of labelings into 1, 2, ... clusters, each numbered from 0."""
-    inertias = [((points - centres(points, ls)[ls]) ** 2).sum() for ls in labelings]
+    inertias = [(distances_to_centres(points, labels) ** 2).sum() for labels in labelings]
     return Curve(np.array(inertias), np.array([np.nan, *silhouettes(points, labelings[1:])]))
-
-
-def centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    members = labels == np.arange(labels.max() + 1)[:, None]
-    return members @ points / members.sum(axis=1, keepdims=True)
 
 
 def silhouettes(points: np.ndarray, labelings: list[np.ndarray]) -> list[float]:
@@ -135,11 +131,3 @@ def mean_silhouette(totals: np.ndarray, own: np.ndarray, sizes: np.ndarray) -> f
     nearest = means.min(axis=1)
     scores = (nearest - within) / np.maximum(np.maximum(nearest, within), np.finfo(float).tiny)
     return float(np.where(sizes[own] > 1, scores, 0).mean())
-
-
-def standardise(values: np.ndarray) -> np.ndarray:
-    """Each column in standard deviations from its mean. A constant column becomes zeros."""
-    largest = np.abs(values).max(axis=0)
-    scaled = values / np.where(largest > 0, largest, 1)  # Squares of huge values would overflow.
-    spread = scaled.std(axis=0)
-    return (scaled - scaled.mean(axis=0)) / np.where(spread > 0, spread, 1)

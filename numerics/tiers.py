@@ -3,7 +3,8 @@
 import kmeans1d
 import numpy as np
 
-from numerics.choosing import Curve, Partition, candidates, choose_k, measure, standardise
+from numerics.choosing import Curve, Partition, candidates, choose_k, measure
+from numerics.geometry import standardise
 
 ENOUGH_EXPLAINED = 0.9
 

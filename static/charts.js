@@ -41,6 +41,8 @@ function theme() {
 async function draw(element) {
   await loadPlotly(element.dataset.plotly);
   const { data, layout } = JSON.parse(element.dataset.figure, revive);
+  // On a touch screen, dragging must go on scrolling the page.
+  if (matchMedia("(pointer: coarse)").matches) delete layout.dragmode;
   const config = { responsive: true, displayModeBar: false, showSendToCloud: false };
   await Plotly.newPlot(element, data, { ...layout, template: { layout: theme() } }, config);
   element.classList.add("drawn");

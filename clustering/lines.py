@@ -1,0 +1,41 @@
+"""Finding the line whose similar players are wanted."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import F
+
+from clustering import matching
+from players.lookup import find_group, find_league, find_season
+from players.models import Line
+from players.names import fold
+
+LINES = Line.objects.select_related("player", "season__league", "group").defer("values")
+MOST_FOUND = 30
+
+
+def find_line(league: str, player: str, season: str, group: str, stats: list[str]) -> Line:
+    """A player in two groups is taken from the one that has the stats, or else the main one."""
+    when = find_season(find_league(league), season)
+    lines = LINES.filter(season=when)
+    lines = lines.filter(player__key=player) or lines.filter(player__folded_name=fold(player))
+    if len({line.player_id for line in lines}) != 1:
+        raise ValidationError(f"'{player}' is not one player's name or id in {when}.")
+    if group:
+        lines = lines.filter(group=find_group(when.league, group))
+    if not lines:
+        raise ValidationError(f"'{player}' is not among the {group} of {when}.")
+    return max(lines, key=lambda line: (matching.has_stats(line.group, stats), line.is_main))
+
+
+def search_lines(text: str) -> list[Line]:
+    """The latest line of each player whose name has all the words, the most used first."""
+    words = fold(text).split()
+    if not words:
+        return []
+    lines = LINES.filter(is_main=True)
+    for word in words[:8]:
+        lines = lines.filter(player__folded_name__contains=word)
+    order = [F(name).desc(nulls_last=True) for name in ["season__year", "playing_time"]]
+    latest: dict[int, Line] = {}
+    for line in lines.order_by(*order, "pk")[: 5 * MOST_FOUND]:
+        latest.setdefault(line.player_id, line)
+    return list(latest.values())[:MOST_FOUND]

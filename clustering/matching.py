@@ -1,0 +1,80 @@
+"""Stats, groups and positions by the names that users type."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+import numpy as np
+from django.core.exceptions import ValidationError
+
+from players.models import Group, Line, Season
+
+MAX_STATS = 500
+SEPARATOR = ", "
+
+
+def spellings(name: str, known: Sequence[str]) -> list[str]:
+    """Case matters only where it tells two stats apart. Signs always do: SH is not SH%."""
+    if name in known:
+        return [name]
+    return [each for each in known if each.casefold() == name.strip().casefold()]
+
+
+def find_stat(name: str, known: Sequence[str]) -> str:
+    found = spellings(name, known)
+    if len(found) == 1:
+        return found[0]
+    folded = {each.casefold(): each for each in known}
+    typed = name.strip().casefold()
+    near = [each for each in folded if typed in each] or get_close_matches(typed, folded, 5)
+    if hints := found or [folded[each] for each in near[:8]]:
+        raise ValidationError(f"There is no stat '{name}'. Did you mean: {', '.join(hints)}?")
+    some = ", ".join(known[:20]) + (", …" if len(known) > 20 else "")
+    choices = f"Choose from: {some}" if known else "These players have no stats."
+    raise ValidationError(f"There is no stat '{name}'. {choices}")
+
+
+def find_stats(names: Sequence[str], known: Sequence[str]) -> list[str]:
+    if len(names) > MAX_STATS:
+        raise ValidationError(f"Choose at most {MAX_STATS} stats.")
+    return list(dict.fromkeys(find_stat(name, known) for name in names))
+
+
+def summarise(stats: list[str]) -> str:
+    if len(stats) > 4:
+        return f"{', '.join(stats[:3])} and {len(stats) - 3} more"
+    return ", ".join(stats)
+
+
+def has_stats(group: Group, names: Iterable[str]) -> bool:
+    return all(spellings(name, group.stats) for name in names)
+
+
+def season_groups(season: Season) -> list[Group]:
+    return [group for group in season.league.groups.all() if season.lines.filter(group=group)[:1]]
+
+
+def positions_in(cells: Iterable[str]) -> list[str]:
+    return sorted({each for cell in set(cells) for each in cell.split(SEPARATOR) if each})
+
+
+def group_positions(group: Group, season: Season | None = None) -> list[str]:
+    lines = Line.objects.filter(group=group, **({"season": season} if season else {}))
+    return positions_in(lines.values_list("position", flat=True).distinct())
+
+
+def find_positions(names: Sequence[str], known: Sequence[str]) -> list[str]:
+    typed = [part for name in names for part in name.split(",") if part.strip()]
+    for name in typed:
+        if not spellings(name, known):
+            choices = f"Choose from: {', '.join(known)}." if known else "None has a position."
+            raise ValidationError(f"None of these players has the position '{name}'. {choices}")
+    return list(dict.fromkeys(each for name in typed for each in spellings(name, known)))
+
+
+def plays(cells: Sequence[str], positions: Sequence[str]) -> np.ndarray:
+    """Whether each cell lists any of the positions: 'C, LW' is a C and an LW."""
+    wanted = set(positions)
+    verdicts = {
+        cell: not wanted or bool(wanted & set(cell.split(SEPARATOR))) for cell in set(cells)
+    }
+    return np.array([verdicts[cell] for cell in cells], bool)

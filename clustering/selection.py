@@ -1,0 +1,142 @@
+"""Which players and numbers a clustering takes, and who is left out."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.utils.module_loading import import_string
+
+from clustering import matching
+from clustering.models import recount
+from players.lookup import find_group, find_league, find_season
+from players.models import Group, Season
+from players.tables import StatTable, load_stats
+from runs.models import Run
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a page, the API or a command asks for. One stat makes tiers, several archetypes."""
+
+    league: str
+    stats: list[str]
+    season: str = ""
+    group: str = ""
+    positions: list[str] = field(default_factory=list)
+    minimums: dict[str, float] = field(default_factory=dict)
+    k: int | None = None
+    lower_is_better: bool = False
+    seed: int = 0
+    fit: int | None = None
+    """A finished fit, whose numbers can then be named like stats."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    choices: Choices
+    """With every name spelt as it is stored."""
+    season: Season
+    group: Group | None
+    table: StatTable
+    considered: int
+    left_out: list[dict[str, object]]
+
+
+def fit_numbers(run_id: int | None, season: Season) -> pd.DataFrame:
+    """The numbers that a run offers for a season, indexed by the players' primary keys.
+
+    A kind of run offers them by naming a function of (run, season) as "numbers" in RUN_KINDS.
+    """
+    if run_id is None:
+        return pd.DataFrame()
+    run = Run.objects.filter(pk=run_id, state=Run.State.FINISHED).first()
+    source = run and settings.RUN_KINDS[run.kind].get("numbers")
+    if not source:
+        raise ValidationError(f"Run {run_id} is not a finished fit.")
+    return import_string(source)(run, season)
+
+
+def choose_groups(season: Season, choices: Choices, extra: Sequence[str]) -> list[Group]:
+    """The one that has the stats. A fit's numbers compare all groups, so they need no choice."""
+    if choices.group:
+        return [find_group(season.league, choices.group)]
+    groups = matching.season_groups(season)
+    if not groups:
+        raise ValidationError(f"{season.league} has no players in {season}.")
+    if all(matching.spellings(name, extra) for name in choices.stats):
+        return groups
+    names = [n for n in [*choices.stats, *choices.minimums] if not matching.spellings(n, extra)]
+    able = [group for group in groups if matching.has_stats(group, names)]
+    if len(able) > 1:
+        raise ValidationError(
+            f"More than one group has {', '.join(dict.fromkeys(names))}. "
+            f"Name the group: {' or '.join(map(str, able))}."
+        )
+    if not able:
+        matching.find_stats(names, list(dict.fromkeys(s for g in groups for s in g.stats)))
+        raise ValidationError(f"No one group has all of {', '.join(names)}.")
+    return able
+
+
+def load_numbers(season: Season, groups: list[Group], extra: pd.DataFrame) -> StatTable:
+    tables = [load_stats(season, group) for group in groups]
+    players = pd.concat([table.players for table in tables])
+    stats = pd.concat([table.stats for table in tables])
+    if len(groups) > 1:
+        # A player in two groups counts once, with the stats of both.
+        players, stats = players.groupby(level=0).first(), stats.groupby(level=0).first()
+    stats = stats.drop(columns=extra.columns, errors="ignore")
+    return StatTable(players, pd.concat([extra.reindex(stats.index), stats], axis="columns"))
+
+
+def select(choices: Choices) -> Selection:
+    if not choices.stats:
+        raise ValidationError("Choose one stat for tiers, or several for archetypes.")
+    if not all(map(math.isfinite, choices.minimums.values())):
+        raise ValidationError("A minimum must be a finite number.")
+    season = find_season(find_league(choices.league), choices.season)
+    extra = fit_numbers(choices.fit, season)
+    groups = choose_groups(season, choices, list(extra))
+    group = groups[0] if len(groups) == 1 else None
+    table = load_numbers(season, groups, extra)
+    known = list(dict.fromkeys([*extra, *(stat for each in groups for stat in each.stats)]))
+    choices = replace(
+        choices,
+        league=season.league.slug,
+        season=season.name,
+        group=group.name if group else "",
+        stats=matching.find_stats(choices.stats, known),
+        minimums={matching.find_stat(name, known): n for name, n in choices.minimums.items()},
+        positions=matching.find_positions(
+            choices.positions, matching.positions_in(table.players["position"])
+        ),
+    )
+    if absent := [stat for stat in [*choices.stats, *choices.minimums] if stat not in table.stats]:
+        raise ValidationError(f"No player has {', '.join(absent)} in {season}.")
+    kept, left_out = apply_filters(table, choices)
+    chosen = StatTable(table.players[kept], table.stats.loc[kept, choices.stats])
+    return Selection(choices, season, group, chosen, len(kept), left_out)
+
+
+def apply_filters(table: StatTable, choices: Choices) -> tuple[np.ndarray, list[dict[str, object]]]:
+    """A player who is left out is counted once, under the first test that fails."""
+    at_position = matching.plays(table.players["position"].tolist(), choices.positions)
+    tests = {f"position is not {' or '.join(choices.positions)}": at_position}
+    for stat, least in choices.minimums.items():
+        tests[f"no {stat}"] = np.isfinite(table.stats[stat].to_numpy())
+        tests[f"{stat} is under {least:.10g}"] = table.stats[stat].to_numpy() >= least
+    for stat in choices.stats:
+        tests[f"no {stat}"] = np.isfinite(table.stats[stat].to_numpy())
+    kept = np.ones(len(table.players), bool)
+    left_out: list[dict[str, object]] = []
+    for reason, passed in tests.items():
+        if failed := int((kept & ~passed).sum()):
+            left_out.append({"reason": reason, "players": failed})
+        kept &= passed
+    if not kept.any():
+        raise ValidationError(f"No player is left to cluster. Left out: {recount(left_out)}.")
+    return kept, left_out

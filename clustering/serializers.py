@@ -1,0 +1,165 @@
+"""The API's shapes. Requests are only parsed here: the functions that they call validate."""
+
+from rest_framework import serializers as fields
+from rest_framework.serializers import ModelSerializer, Serializer
+
+from clustering.matching import MAX_STATS
+from clustering.models import Cluster, Clustering, StatSet
+from clustering.similar import MAX_LIMIT, Wanted
+from clustering.starting import MAX_SEED
+from numerics.choosing import MAX_K
+from runs.models import Run
+
+
+def names(**options: object) -> fields.ListField:
+    return fields.ListField(child=fields.CharField(), max_length=MAX_STATS, **options)  # type: ignore[arg-type]
+
+
+class ChoicesSerializer(Serializer):
+    league = fields.CharField()
+    season = fields.CharField(required=False, help_text="The latest by default.")
+    group = fields.CharField(required=False, help_text="By default, the one that has the stats.")
+    stats = names(min_length=1, help_text="One for tiers, several for archetypes.")
+    positions = names(required=False)
+    minimums = fields.DictField(child=fields.FloatField(), required=False)
+    k = fields.IntegerField(min_value=1, max_value=MAX_K, required=False, allow_null=True)
+    lower_is_better = fields.BooleanField(required=False)
+    seed = fields.IntegerField(min_value=0, max_value=MAX_SEED, required=False)
+    fit = fields.IntegerField(required=False, help_text="A fit's run, whose ratings become stats.")
+
+
+class StatRangeSerializer(Serializer):
+    stat = fields.CharField()
+    mean = fields.FloatField()
+    low = fields.FloatField()
+    high = fields.FloatField()
+
+
+class TypicalSerializer(Serializer):
+    player_id = fields.CharField()
+    name = fields.CharField()
+
+
+class ClusterSerializer(ModelSerializer):
+    stats = StatRangeSerializer(many=True, read_only=True)
+    typical = TypicalSerializer(many=True, read_only=True, help_text="Nearest to the centre.")
+
+    class Meta:
+        model = Cluster
+        fields = ["number", "name", "description", "size", "share", "stats", "typical"]
+        read_only_fields = ["number", "description", "size", "share"]
+
+
+class LeftOutSerializer(Serializer):
+    reason = fields.CharField()
+    players = fields.IntegerField()
+
+
+class CurvePointSerializer(Serializer):
+    k = fields.IntegerField()
+    inertia = fields.FloatField(help_text="On standardised values.")
+    explained = fields.FloatField(help_text="The share of the variance.")
+    silhouette = fields.FloatField(allow_null=True)
+
+
+class ClusteringSerializer(Serializer):
+    run = fields.IntegerField(source="pk")
+    title = fields.CharField(source="run.title")
+    state = fields.ChoiceField(Run.State.choices, source="run.state")
+    kind = fields.ChoiceField(Clustering.Kind.choices)
+    league = fields.CharField(source="season.league.slug")
+    season = fields.CharField(source="season.name")
+    group = fields.CharField(allow_null=True)
+    fit = fields.IntegerField(source="fit_id", allow_null=True)
+    stats = names()
+    positions = names(source="run.parameters.positions")
+    minimums = fields.DictField(child=fields.FloatField(), source="run.parameters.minimums")
+    lower_is_better = fields.BooleanField(source="run.parameters.lower_is_better")
+    seed = fields.IntegerField(source="run.seed")
+    scaling = fields.CharField()
+    order = fields.CharField()
+    size = fields.IntegerField(help_text="Players clustered.")
+    left_out = LeftOutSerializer(many=True)
+    k = fields.IntegerField(allow_null=True)
+    suggested_k = fields.IntegerField(allow_null=True, help_text="The automatic choice.")
+    reason = fields.CharField(allow_blank=True)
+    curve = CurvePointSerializer(many=True)
+    clusters = ClusterSerializer(many=True)
+
+
+class MemberQuerySerializer(Serializer):
+    cluster = fields.IntegerField(required=False)
+    search = fields.CharField(required=False, allow_blank=True)
+
+
+class MemberSerializer(TypicalSerializer):
+    team = fields.CharField(allow_blank=True)
+    position = fields.CharField(allow_blank=True)
+    cluster = fields.IntegerField()
+    stats = fields.DictField(child=fields.FloatField())
+
+
+class SimilarQuerySerializer(Serializer):
+    league = fields.CharField()
+    player = fields.CharField(help_text="A player_id or a name.")
+    season = fields.CharField(required=False, help_text="The latest by default.")
+    group = fields.CharField(required=False)
+    stat = names(source="stats", required=False, help_text="By default, the saved set or all.")
+    position = names(source="positions", required=False)
+    min_age = fields.IntegerField(min_value=0, max_value=200, required=False)
+    max_age = fields.IntegerField(min_value=0, max_value=200, required=False)
+    min_playing_time = fields.FloatField(min_value=0, required=False)
+    distance_only = fields.BooleanField(default=False, help_text="Do not put own cluster first.")
+    limit = fields.IntegerField(min_value=1, max_value=MAX_LIMIT, default=Wanted.limit)
+
+
+class SimilarPlayerSerializer(Serializer):
+    player_id = fields.CharField(source="line.player.key")
+    name = fields.CharField(source="line.player.name")
+    team = fields.CharField(source="line.team", allow_blank=True)
+    position = fields.CharField(source="line.position", allow_blank=True)
+    age = fields.IntegerField(source="line.age", allow_null=True)
+
+
+class MatchSerializer(SimilarPlayerSerializer):
+    distance = fields.FloatField()
+    score = fields.FloatField(help_text="100 is identical; 50 is a usual pair of players.")
+    same_cluster = fields.BooleanField()
+    differs_most = fields.CharField(allow_blank=True)
+
+
+class StatComparisonSerializer(Serializer):
+    stat = fields.CharField()
+    values = fields.ListField(child=fields.FloatField())
+    percentiles = fields.ListField(child=fields.FloatField())
+
+
+class PoolSerializer(Serializer):
+    size = fields.IntegerField(help_text="Players over whom the stats are standardised.")
+    stats = names()
+    lacking = names(help_text="Wanted, but missing for the player.")
+    floor = fields.FloatField(help_text="The least playing time.")
+    under_floor = fields.IntegerField()
+    incomplete = fields.IntegerField(help_text="Players left out for a missing stat.")
+
+
+class SimilarSerializer(Serializer):
+    player = SimilarPlayerSerializer(source="*")
+    season = fields.CharField(source="line.season.name")
+    group = fields.CharField(source="line.group.name")
+    pool = PoolSerializer()
+    k = fields.IntegerField(help_text="Clusters in the pool.")
+    results = MatchSerializer(source="matches", many=True)
+    comparisons = StatComparisonSerializer(
+        many=True, help_text="Each lists the player, then the first three results."
+    )
+
+
+class StatSetSerializer(Serializer):
+    id = fields.IntegerField(read_only=True)
+    league = fields.CharField(source="group.league.slug")
+    group = fields.CharField(source="group.name")
+    position = fields.CharField(
+        default="", allow_blank=True, help_text=StatSet._meta.get_field("position").help_text
+    )
+    stats = names(min_length=1)

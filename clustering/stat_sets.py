@@ -1,0 +1,24 @@
+"""The stats that the analyst has saved for a position."""
+
+from django.core.exceptions import ValidationError
+
+from clustering import matching
+from clustering.models import StatSet
+from players.models import Group, Line
+
+
+def saved_set(line: Line) -> StatSet | None:
+    """That of the player's first position to have one, or else the group's."""
+    sets = {each.position: each for each in line.group.stat_sets.all()}
+    positions = [*line.position.split(matching.SEPARATOR), ""]
+    return next((sets[position] for position in positions if position in sets), None)
+
+
+def save_stat_set(group: Group, position: str, names: list[str]) -> StatSet:
+    stats = matching.find_stats(names, group.stats)
+    if not stats:
+        raise ValidationError("Choose at least one stat to save.")
+    positions = matching.find_positions([position], matching.group_positions(group)) or [""]
+    if len(positions) > 1:
+        raise ValidationError("A set of stats is saved for one position at a time.")
+    return group.stat_sets.update_or_create(position=positions[0], defaults={"stats": stats})[0]

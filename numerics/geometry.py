@@ -1,0 +1,28 @@
+"""Players as points: one row each, and one column for each stat. Labels count from 0."""
+
+import numpy as np
+
+
+def standardise(values: np.ndarray) -> np.ndarray:
+    """Each column in standard deviations from its mean. A constant column becomes zeros."""
+    largest = np.abs(values).max(axis=0)
+    scaled = values / np.where(largest > 0, largest, 1)  # Squares of huge values would overflow.
+    spread = scaled.std(axis=0)
+    return (scaled - scaled.mean(axis=0)) / np.where(spread > 0, spread, 1)
+
+
+def centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    members = labels == np.arange(labels.max() + 1)[:, None]
+    return members @ points / members.sum(axis=1, keepdims=True)
+
+
+def distances_to_centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(points - centres(points, labels)[labels], axis=1)
+
+
+def principal_components(points: np.ndarray, count: int = 3) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's place on the main axes of standardised points, and their shares of variance."""
+    variances, axes = np.linalg.eigh(points.T @ points)
+    variances, axes = variances[::-1].clip(0), axes[:, ::-1][:, :count]
+    axes = axes * np.where(axes.sum(axis=0) < 0, -1, 1)
+    return points @ axes, variances[:count] / (variances.sum() or 1)
