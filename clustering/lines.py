@@ -1,12 +1,13 @@
 """Finding the line whose similar players are wanted."""
 
 from django.core.exceptions import ValidationError
-from django.db.models import F
+from django.db.models import F, Q
 
 from clustering import matching
 from players.lookup import find_group, find_league, find_season
 from players.models import Line
 from players.names import fold
+from players.resolving import find_player
 
 LINES = Line.objects.select_related("player", "season__league", "group").defer("values")
 MOST_FOUND = 30
@@ -15,12 +16,14 @@ MOST_FOUND = 30
 def find_line(league: str, player: str, season: str, group: str, stats: list[str]) -> Line:
     """A player in two groups is taken from the one that has the stats, or else the main one."""
     when = find_season(find_league(league), season)
-    lines = LINES.filter(season=when)
-    lines = lines.filter(player__key=player) or lines.filter(player__folded_name=fold(player))
+    # An exact id or name is the usual case, and spares the full search through the league.
+    exact = when.league.players.filter(Q(key=player) | Q(folded_name=fold(player)))
+    lines = list(LINES.filter(season=when, player__in=list(exact)))
     if len({line.player_id for line in lines}) != 1:
-        raise ValidationError(f"'{player}' is not one player's name or id in {when}.")
+        lines = list(LINES.filter(season=when, player=find_player(when, player)))
     if group:
-        lines = lines.filter(group=find_group(when.league, group))
+        named = find_group(when.league, group)
+        lines = [line for line in lines if line.group == named]
     if not lines:
         raise ValidationError(f"'{player}' is not among the {group} of {when}.")
     return max(lines, key=lambda line: (matching.has_stats(line.group, stats), line.is_main))

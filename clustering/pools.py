@@ -32,6 +32,7 @@ class Pool:
     lacking: list[str]
     """Stats that were wanted, but which the player does not have."""
     floor: float
+    unit: str
     under_floor: int
     incomplete: int
 
@@ -45,12 +46,12 @@ def load_pool(line: Line, names: list[str], floor: float | None) -> Pool:
     lines = Line.objects.filter(season_id=line.season_id, group=group).order_by("player_id")
     fields = lines.values_list("pk", "position", "age", "playing_time", "values")
     pks, positions, ages, times, packed = zip(*fields, strict=True)
-    own, played = pks.index(line.pk), np.array(times, float)
+    own, values = pks.index(line.pk), unpack(list(packed), len(group.stats))
+    played, unit = playing_times(group, values, np.array(times, float))
     floor = float(np.fmin(usual_floor(played) if floor is None else floor, played[own]))
     enough = (np.nan_to_num(played) >= floor) | (np.arange(len(pks)) == own)
     rows = np.flatnonzero(enough)
-    values = unpack([packed[row] for row in rows], len(group.stats))
-    present = np.isfinite(values)
+    present = np.isfinite(values)[rows]
     has = dict(zip(group.stats, present[np.searchsorted(rows, own)], strict=True))
     wanted, source = choose_stats(line, names, present)
     stats = [stat for stat in wanted if has[stat]]
@@ -64,15 +65,25 @@ def load_pool(line: Line, names: list[str], floor: float | None) -> Pool:
         pks=np.array(pks)[rows],
         positions=[positions[row] for row in rows],
         ages=np.array(ages, float)[rows],
-        values=values[np.ix_(complete, columns)],
+        values=values.take(rows, axis=0).take(columns, axis=1),
         own=int(np.searchsorted(rows, own)),
         stats=stats,
         source=source,
         lacking=[stat for stat in wanted if not has[stat]],
         floor=floor,
+        unit=unit,
         under_floor=int((~enough).sum()),
         incomplete=int((~complete).sum()),
     )
+
+
+def playing_times(group: Group, values: np.ndarray, stored: np.ndarray) -> tuple[np.ndarray, str]:
+    """In the units of the group's own stat, such as 90s, where this season has that stat."""
+    if group.playing_time in group.stats:
+        column = values[:, group.stats.index(group.playing_time)]
+        if np.isfinite(column[np.isfinite(stored)]).all():
+            return np.where(np.isfinite(column), column, np.nan), group.playing_time
+    return stored, "playing time"
 
 
 def usual_floor(played: np.ndarray) -> float:

@@ -139,6 +139,7 @@ class PoolSerializer(Serializer):
     stats = names()
     lacking = names(help_text="Wanted, but missing for the player.")
     floor = fields.FloatField(help_text="The least playing time.")
+    unit = fields.CharField(help_text="The stat in which the floor is measured.")
     under_floor = fields.IntegerField()
     incomplete = fields.IntegerField(help_text="Players left out for a missing stat.")
 

@@ -76,15 +76,14 @@ class Similar:
         stats = f"{len(pool.stats)}, {pool.source}."
         if pool.lacking:
             stats += f" Skipped, as {line.player} has none: {matching.summarise(pool.lacking)}."
-        floor = f"{line.group.playing_time or 'playing time'} of {pool.floor:,.6g}"
+        floor = f"{pool.under_floor:,} with {pool.unit} under {pool.floor:,.6g}, and "
         order = f"Own cluster first (k-means, k = {self.k} by the elbow), then by distance."
         if self.k == 1:
             order = "By distance. The curve has no elbow, so all are in one cluster."
         return {
             "Stats": stats,
-            "Scaling": f"Standardised over {pool.size:,} {line.group} of {line.season}.",
-            "Left out": (f"{pool.under_floor:,} under {floor}, and " if pool.floor else "")
-            + f"{pool.incomplete:,} with a stat missing.",
+            "Scaling": f"Standardised over {pool.size:,} {line.group} ({line.season}).",
+            "Left out": f"{floor if pool.floor else ''}{pool.incomplete:,} with a stat missing.",
             "Order": "By distance." if self.distance_only else order,
         }
 
@@ -99,7 +98,7 @@ def find_similar(line: Line, wanted: Wanted) -> Similar:
     rows = rows[np.lexsort([likeness.distances[rows], elsewhere])[: wanted.limit]]
     lines = Line.objects.select_related("player").defer("values").in_bulk(pool.pks[rows].tolist())
     rows = rows[np.isin(pool.pks[rows], list(lines))]  # An import may have removed one meanwhile.
-    matches = [match(lines[pool.pks[row]], row, pool, likeness) for row in rows]
+    matches = [match(lines[pool.pks[row]], row, pool, likeness) for row in rows.tolist()]
     beside = np.array([pool.own, *rows[:SHOWN_BESIDE]])
     comparisons = compare_stats(pool, likeness, beside)
     return Similar(line, pool, likeness.k, matches, comparisons, wanted.distance_only)

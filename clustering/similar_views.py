@@ -38,6 +38,8 @@ class SimilarForm(forms.Form):
         self.fields["position"] = forms.ChoiceField(
             choices=[("", "Any"), *((each, each) for each in self.positions)], required=False
         )
+        if line.group.playing_time:
+            self.fields["min_playing_time"].label = f"Least {line.group.playing_time}"
         self.fields["stat"] = StatsField(line.group.stats)
 
     def wanted(self) -> Wanted:

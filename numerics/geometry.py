@@ -26,3 +26,23 @@ def principal_components(points: np.ndarray, count: int = 3) -> tuple[np.ndarray
     variances, axes = variances[::-1].clip(0), axes[:, ::-1][:, :count]
     axes = axes * np.where(axes.sum(axis=0) < 0, -1, 1)
     return points @ axes, variances[:count] / (variances.sum() or 1)
+
+
+def loosest(points: np.ndarray, means: np.ndarray, labels: np.ndarray) -> list[int]:
+    """The clusters that could be cut in two, the one with the most spread first."""
+    gaps = points - means[labels]
+    spreads = np.bincount(labels, np.einsum("ij,ij->i", gaps, gaps))
+    return [cluster for cluster in np.argsort(-spreads).tolist() if spreads[cluster] > 1e-12]
+
+
+def cut_in_two(
+    points: np.ndarray, means: np.ndarray, labels: np.ndarray, cluster: int
+) -> np.ndarray:
+    """One more centre: the cluster's own moves both ways along the axis of its widest spread."""
+    gaps = points[labels == cluster] - means[cluster]
+    axis = gaps[np.abs(gaps).sum(axis=1).argmax()]
+    for _ in range(3):  # Power iteration.
+        axis = gaps @ axis @ gaps
+        axis /= np.linalg.norm(axis)
+    step = axis * np.abs(gaps @ axis).mean()
+    return np.vstack([np.delete(means, cluster, axis=0), means[cluster] + [step, -step]])

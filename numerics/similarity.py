@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from numerics.choosing import LARGEST_TRIED, find_elbow
-from numerics.geometry import standardise
+from numerics.geometry import cut_in_two, loosest, standardise
 
 SAMPLE = 600
 STEPS = 8
@@ -48,26 +48,12 @@ def quick_means(points: np.ndarray) -> np.ndarray:
     means = points.mean(axis=0, keepdims=True)
     for _ in range(LARGEST_TRIED):
         means, labels = settle(points, means)
-        gaps = points - means[labels]
-        spreads = np.bincount(labels, np.einsum("ij,ij->i", gaps, gaps))
         found.append(means)
-        inertias.append(spreads.sum())
-        if np.isclose(inertias[-1], 0):
+        inertias.append(((points - means[labels]) ** 2).sum())
+        if not (loose := loosest(points, means, labels)):
             break
-        loosest = spreads.argmax()
-        step = long_axis(gaps[labels == loosest]) * 0.1
-        means = np.vstack([means, means[loosest] - step])
-        means[loosest] += step
+        means = cut_in_two(points, means, labels, loose[0])
     return found[(find_elbow(np.array(inertias)) or 1) - 1]
-
-
-def long_axis(gaps: np.ndarray) -> np.ndarray:
-    """The direction in which the rows spread most, by a few steps of power iteration."""
-    direction = gaps[np.abs(gaps).sum(axis=1).argmax()]
-    for _ in range(3):
-        direction = gaps @ direction @ gaps
-        direction /= np.linalg.norm(direction)
-    return direction
 
 
 def settle(points: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -95,7 +81,7 @@ def telling_columns(points: np.ndarray, count: int) -> list[int]:
     """Those that best sum up the rest: each explains most of what the earlier ones left."""
     rows = sample(points)
     left = rows.T @ rows / len(rows)
-    chosen = []
+    chosen: list[int] = []
     while len(chosen) < count and (unexplained := left.diagonal() > 1e-6).any():
         gains = (left**2).sum(axis=0) / np.where(unexplained, left.diagonal(), np.inf)
         chosen.append(best := int(gains.round(9).argmax()))
