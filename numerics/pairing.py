@@ -5,22 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-LOADINGS = 24
-# Two players may meet if they share a `side`. What is believed of a player's strength is a
-# Gaussian: a mean, a variance that is the player's own, and loadings on doubts that all share.
+# Two players may meet if they share a `side`. `mean` and `variance` are what is believed of a
+# player's strength, and `gain` is how much the ranking stands to learn from an answer on them.
 POOL = np.dtype(
-    [
-        ("id", "<i8"),
-        ("side", "<i4"),
-        ("mean", "<f4"),
-        ("variance", "<f4"),
-        ("loadings", "<f4", LOADINGS),
-    ]
+    [("id", "<i8"), ("side", "<i4"), ("mean", "<f4"), ("variance", "<f4"), ("gain", "<f4")]
 )
-# A check has a clear favourite. Close matchups alone cannot tell an expert from a coin.
-SHARES = {"adaptive": 0.84, "random": 0.08, "repeated": 0.04, "check": 0.04}
+SHARES = {"adaptive": 0.88, "random": 0.08, "repeated": 0.04}
 CANDIDATES_EACH = 60
-CHECK_CANDIDATES = 12
 RECENT = 3
 
 Matchup = tuple[int, int, str]
@@ -56,17 +47,15 @@ def sample_pairs(
     return pairs[~np.isin(pair_keys(pool["id"][pairs]), pair_keys(avoid))][:count]
 
 
-def gaps(pool: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and variance of the difference in strength within each pair of rows."""
-    first, second = pairs.T
-    apart = pool["loadings"][first] - pool["loadings"][second]
-    own = pool["variance"][first] + pool["variance"][second]
-    return pool["mean"][first] - pool["mean"][second], own + np.einsum("ij,ij->i", apart, apart)
-
-
-def information(gap: np.ndarray, variance: np.ndarray) -> np.ndarray:
-    """p(1 - p) times the variance of the gap: about what an answer would teach the model."""
-    return variance / (2 + 2 * np.cosh(gap.clip(-30, 30)))
+def worth_asking(pool: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """For each pair of rows, the players' gains times the information in an answer, p(1 - p)."""
+    first, second = pool[pairs.T]
+    variance = first["variance"] + second["variance"]
+    # Doubt about the gap draws the chance of either answer towards a half.
+    damping = (1 + np.pi * variance / 8) ** -0.5
+    gap = (damping * (first["mean"] - second["mean"])).clip(-30, 30)
+    information = damping / (2 + 2 * np.cosh(gap))
+    return (first["gain"] + second["gain"]) * information / (1 + information * variance)
 
 
 @dataclass(frozen=True)
@@ -126,8 +115,7 @@ class Hand:
         self.ids, self.pairs, self.is_shared = dealer.pool["id"], pairs, is_shared
         self.keys = pair_keys(pairs)
         self.free = np.ones(len(pairs), bool)
-        self.gap, variance = gaps(dealer.pool, pairs)
-        self.worth = information(self.gap, variance)
+        self.worth = worth_asking(dealer.pool, pairs)
         seen = dealer.rows(dealer.seen)
         self.exposure = np.bincount(seen.ravel(), minlength=len(self.ids))
         self.last_shown = np.full(len(self.ids), -RECENT - 1)
@@ -144,16 +132,13 @@ class Hand:
         if kind == "adaptive":
             choice = options[np.argmax((self.worth / np.sqrt(2 + load))[options])]
         else:
-            options = options[load[options] == load[options].min()]
-            few = options[: CHECK_CANDIDATES if kind == "check" else 1]
-            choice = few[np.argmax(abs(self.gap[few]))]
+            choice = options[np.argmin(load[options])]
         pair = self.pairs[choice]
         self.free &= self.keys != self.keys[choice]
         self.exposure[pair] += 1
         self.last_shown[pair] = self.turn
         self.turn += 1
-        chosen = kind in ("adaptive", "check")
-        source = "adaptive" if chosen else "repeated" if self.is_shared[choice] else "random"
+        source = kind if kind == "adaptive" else "repeated" if self.is_shared[choice] else "random"
         return int(self.ids[pair[0]]), int(self.ids[pair[1]]), source
 
 

@@ -1,4 +1,80 @@
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, viewsets
+from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from players.spreadsheets import download
+from surveys import experts, exporting
+from surveys.models import Expert, Survey
+from surveys.serializers import ExpertActionSerializer, ExpertSerializer, SurveySerializer
+
+
+class SurveyViewSet(
+    mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet
+):
+    """Surveys, newest first. Set `state` to open one or close it."""
+
+    readers = "admins"
+    queryset = experts.with_totals(
+        Survey.objects.select_related("league", "season").prefetch_related("groups", "left_out")
+    )
+    serializer_class = SurveySerializer
+    lookup_field = "slug"
+    filterset_fields = ["state"]
+    http_method_names = ["get", "head", "options", "post", "patch"]
+
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
+    @action(detail=True)
+    def export(self, request: Request, slug: str) -> HttpResponse:
+        """The answers that a fit would use, as a file that can be imported."""
+        rows = exporting.answer_rows(self.get_object())
+        return download(f"{slug}-answers", "csv", exporting.HEADER, rows)
+
+
+class ExpertViewSet(viewsets.ReadOnlyModelViewSet):
+    """A survey's experts, with their personal links."""
+
+    readers = "admins"
+    queryset = Expert.objects.none()
+    serializer_class = ExpertSerializer
+
+    def survey(self) -> Survey:
+        return get_object_or_404(Survey.objects.all(), slug=self.kwargs["slug"])
+
+    def get_queryset(self) -> QuerySet[Expert]:
+        return experts.with_counts(self.survey().experts.all())
+
+    @extend_schema(
+        request=ExpertSerializer(many=True), responses={201: ExpertSerializer(many=True)}
+    )
+    def create(self, request: Request, slug: str) -> Response:
+        """Add a list of experts. One who is on the panel already is returned, not added again."""
+        survey = self.survey()
+        people = ExpertSerializer(data=request.data, many=True)
+        people.is_valid(raise_exception=True)
+        pairs = [(person["name"], person.get("email", "")) for person in people.validated_data]
+        added = [expert.pk for expert in experts.add_experts(survey, pairs)]
+        shown = self.get_serializer(self.get_queryset().filter(pk__in=added), many=True)
+        return Response(shown.data, status=201)
+
+    @extend_schema(request=ExpertActionSerializer, responses=ExpertSerializer)
+    @action(detail=True, methods=["post"])
+    def act(self, request: Request, slug: str, pk: str) -> Response:
+        """Exclude or restore the answers, revoke or renew the link, or erase personal details."""
+        expert = self.get_object()
+        chosen = ExpertActionSerializer(data=request.data)
+        chosen.is_valid(raise_exception=True)
+        experts.ACTIONS[chosen.validated_data["action"]](expert)
+        return Response(self.get_serializer(expert).data)
+
+
 router = SimpleRouter()
+router.register("surveys", SurveyViewSet)
+router.register(r"surveys/(?P<slug>[^/.]+)/experts", ExpertViewSet)
 urlpatterns = router.urls

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils import timezone
 from django.utils.text import slugify
 
 from numerics.pairing import count_pairs
@@ -14,6 +13,7 @@ from players.lookup import find_named
 from players.models import Line
 from surveys.models import Plan, Survey
 from surveys.pool import first_plan, plan_fields, positions_in
+from surveys.reviews import hurry
 
 MAX_SHOWN_STATS = 8
 
@@ -34,7 +34,7 @@ def save_survey(survey: Survey, **changes: Any) -> Survey:
     for name, members in sets.items():
         getattr(survey, name).set(members)
     # First, since a review that is under way checks the revision before it writes its plan.
-    survey.mark_changed()
+    hurry(survey)
     survey.refresh_from_db()
     pool, shared = first_plan(survey)
     if not count_pairs(pool) and survey.state != Survey.State.CLOSED:
@@ -42,8 +42,7 @@ def save_survey(survey: Survey, **changes: Any) -> Survey:
             "That leaves no two players to compare. Widen the pool's groups, positions or "
             "playing time."
         )
-    fields = plan_fields(pool, shared) | {"rests_until": timezone.now()}
-    Plan.objects.update_or_create(survey=survey, defaults=fields)
+    Plan.objects.update_or_create(survey=survey, defaults=plan_fields(pool, shared))
     return survey
 
 

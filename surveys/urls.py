@@ -1,7 +1,23 @@
 from django.urls import path
-from django.views.generic import TemplateView
+
+from surveys.views import answering, experts, surveys
 
 app_name = "surveys"
+SURVEY = "manage/surveys/<str:slug>/"
 urlpatterns = [
-    path("manage/surveys/", TemplateView.as_view(template_name="base.html"), name="surveys")
+    path("s/<slug:token>/", answering.answer, name="answer"),
+    path("s/<slug:token>/history/", answering.history, name="history"),
+    path("manage/surveys/", surveys.surveys, name="surveys"),
+    path("manage/surveys/new/survey/", surveys.new, name="new"),
+    path(SURVEY, surveys.survey, name="survey"),
+    path(SURVEY + "settings/", surveys.edit, name="edit"),
+    path(SURVEY + "state/", surveys.set_state, name="state"),
+    path(SURVEY + "pool/", surveys.pool, name="pool"),
+    path(SURVEY + "health/", surveys.health, name="health"),
+    path(SURVEY + "answers.csv", surveys.export, name="export"),
+    path(SURVEY + "experts/", experts.experts, name="experts"),
+    path(SURVEY + "experts/<int:expert_id>/", experts.expert, name="expert"),
+    path(SURVEY + "experts/<int:expert_id>/act/", experts.act, name="act"),
+    path(SURVEY + "mail/", experts.send_mail, name="mail"),
+    path(SURVEY + "links.csv", experts.links, name="links"),
 ]

@@ -1,0 +1,90 @@
+from typing import Any
+
+from django import forms
+
+from players.models import League, Line
+from surveys.editing import MAX_SHOWN_STATS
+from surveys.experts import parse_experts
+from surveys.models import MAX_QUOTA, Survey
+from surveys.pool import positions_in
+
+Boxes = forms.CheckboxSelectMultiple
+
+
+class SurveyForm(forms.Form):
+    """Offers what the league has. `save_survey` does the checking that the API shares."""
+
+    name = forms.CharField(max_length=100, help_text="Experts see it too.")
+    question = forms.CharField(max_length=200)
+    quota = forms.IntegerField(
+        label="Matchups for each expert",
+        min_value=1,
+        max_value=MAX_QUOTA,
+        help_text="At five seconds each, a hundred take under ten minutes.",
+    )
+    mode = forms.ChoiceField(
+        label="How matchups are chosen", choices=Survey.Mode, widget=forms.RadioSelect
+    )
+    across_groups = forms.BooleanField(
+        label="Match players of different groups",
+        required=False,
+        help_text="Needed for one ranking of all groups together.",
+    )
+
+    def __init__(self, survey: Survey, league: League, data: Any = None) -> None:
+        groups, seasons = list(league.groups.all()), league.seasons.all()
+        kept = ["name", "question", "quota", "mode", "across_groups", "positions", "shown_stats"]
+        initial = {name: getattr(survey, name) for name in kept} | {
+            "season": survey.season_id or seasons.last(),
+            "groups": (survey.pk and list(survey.groups.all())) or groups,
+        }
+        super().__init__(data, initial=initial)
+        listed = positions_in(Line.objects.filter(season__league=league, is_main=True))
+        positions = sorted({name for names in listed.values() for name in names})
+        stats = dict.fromkeys(stat for group in groups for stat in group.stats)
+        self.fields["season"] = forms.ModelChoiceField(seasons.reverse(), empty_label=None)
+        self.fields["groups"] = forms.ModelMultipleChoiceField(league.groups.all(), widget=Boxes)
+        self.fields["positions"] = tick_boxes(positions, "Tick none to ask about all.")
+        self.fields["shown_stats"] = tick_boxes(list(stats), f"Up to {MAX_SHOWN_STATS}.")
+        if len(groups) < 2:
+            del self.fields["groups"], self.fields["across_groups"]
+        self.minimums = {f"minimum_{group.pk}": group for group in groups if group.playing_time}
+        for name, group in self.minimums.items():
+            self.fields[name] = forms.FloatField(
+                label=f"Minimum {group.playing_time} for {group}",
+                min_value=0,
+                required=False,
+                initial=survey.min_playing_time.get(group.name),
+            )
+
+    def minimum_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.minimums]
+
+    def changes(self) -> dict[str, Any]:
+        changes = dict(self.cleaned_data)
+        least = {group.name: changes.pop(name) or 0 for name, group in self.minimums.items()}
+        return changes | {"min_playing_time": least}
+
+
+def tick_boxes(names: list[str], help_text: str) -> forms.MultipleChoiceField:
+    choices = [(name, name) for name in names]
+    return forms.MultipleChoiceField(
+        choices=choices, widget=Boxes, required=False, help_text=help_text
+    )
+
+
+class ExpertsForm(forms.Form):
+    people = forms.CharField(
+        label="Names and mail addresses",
+        max_length=500_000,
+        widget=forms.Textarea(
+            {
+                "rows": 4,
+                "placeholder": "Expert A <a@example.com>\nExpert B, b@example.com\nExpert C",
+            }
+        ),
+        help_text="One on each line, or pasted from a spreadsheet. An address is optional.",
+    )
+
+    def clean_people(self) -> list[tuple[str, str]]:
+        return parse_experts(self.cleaned_data["people"])

@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from players.lookup import find_named
+from players.spreadsheets import to_csv
+from surveys.exporting import HEADER, answer_rows
+from surveys.models import Survey
+
+
+class Command(BaseCommand):
+    help = "Print a survey's answers as CSV, in the form that import_answers reads."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--survey", required=True)
+        parser.add_argument(
+            "--with-excluded", action="store_true", help="also the answers of excluded experts"
+        )
+
+    def handle(self, *, survey: str, with_excluded: bool, **options: Any) -> None:
+        found = find_named(Survey.objects.all(), survey, "survey")
+        self.stdout.write(to_csv(HEADER, answer_rows(found, with_excluded)), ending="")

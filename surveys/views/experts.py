@@ -1,0 +1,103 @@
+"""The admin's page of a survey's experts."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from players.spreadsheets import download
+from runs.recovery import live_workers
+from surveys import mail
+from surveys.experts import ACTIONS, add_experts, link, site_address, with_counts
+from surveys.forms import ExpertsForm
+from surveys.views.surveys import get_survey, survey_page
+
+DONE = {
+    "exclude": "{} is excluded. Their answers are kept, and new fits leave them out.",
+    "restore": "{} is restored. New fits count their answers.",
+    "revoke": "The link of {} no longer works.",
+    "renew": "{} has a new link, and the old one no longer works.",
+    "erase": "The name, address and link are erased. The answers now belong to {}.",
+}
+
+
+@never_cache
+def experts(request: HttpRequest, slug: str) -> HttpResponse:
+    survey = get_survey(slug)
+    form = ExpertsForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        before = survey.experts.count()
+        try:
+            named = add_experts(survey, form.cleaned_data["people"])
+        except ValidationError as error:
+            form.add_error("people", error)
+        else:
+            added = survey.experts.count() - before
+            known = f" {len(named) - added} already on the panel." if len(named) > added else ""
+            messages.success(request, f"Added {added} expert{pluralize(added)}.{known}")
+            return redirect("surveys:experts", slug)
+    page = Paginator(with_counts(survey.experts.all()), 200).get_page(request.GET.get("page"))
+    site = site_address(request)
+    return survey_page(
+        request,
+        survey,
+        "experts",
+        form=form,
+        page=page,
+        rows=[(expert, link(expert, site)) for expert in page],
+        can_send_mail=settings.CAN_SEND_MAIL,
+        is_local=not settings.PUBLIC_URL,
+        mail_waits=any(expert.mail_due for expert in page) and not live_workers().exists(),
+    )
+
+
+@require_POST
+def act(request: HttpRequest, slug: str, expert_id: int) -> HttpResponse:
+    expert = get_object_or_404(get_survey(slug).experts, pk=expert_id)
+    action = request.POST.get("action", "")
+    if action not in ACTIONS:
+        raise Http404
+    try:
+        ACTIONS[action](expert)
+    except ValidationError as error:
+        messages.error(request, error.message)
+    else:
+        messages.success(request, DONE[action].format(expert))
+    from_health = request.POST.get("tab") == "health"
+    return redirect("surveys:health" if from_health else "surveys:experts", slug)
+
+
+@never_cache
+def expert(request: HttpRequest, slug: str, expert_id: int) -> HttpResponse:
+    survey = get_survey(slug)
+    found = get_object_or_404(with_counts(survey.experts.all()), pk=expert_id)
+    return survey_page(
+        request, survey, "expert", expert=found, link=link(found, site_address(request))
+    )
+
+
+@require_POST
+def send_mail(request: HttpRequest, slug: str) -> HttpResponse:
+    reminding = request.POST.get("kind") == "reminder"
+    try:
+        count = (mail.remind if reminding else mail.invite)(get_survey(slug), site_address(request))
+    except ValidationError as error:
+        messages.error(request, error.message)
+    else:
+        noun = "reminder" if reminding else "invitation"
+        nobody = f"Nobody with a mail address is due {'a' if reminding else 'an'} {noun}."
+        messages.info(request, f"Sending {count} {noun}{pluralize(count)}." if count else nobody)
+    return redirect("surveys:experts", slug)
+
+
+@never_cache
+def links(request: HttpRequest, slug: str) -> HttpResponse:
+    site = site_address(request)
+    active = get_survey(slug).experts.filter(is_revoked=False)
+    rows = [(expert.name, expert.email, link(expert, site)) for expert in active]
+    return download(f"{slug}-links", "csv", ["expert", "email", "link"], rows)

@@ -1,0 +1,159 @@
+"""The admin's pages for a survey as a whole."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from players.models import League
+from players.names import fold
+from players.spreadsheets import download
+from runs.recovery import live_workers
+from surveys import evidence, exporting, reviews
+from surveys.editing import save_survey
+from surveys.experts import with_counts, with_totals
+from surveys.forms import SurveyForm
+from surveys.models import Health, Survey
+from surveys.pool import eligible_lines, pool_lines
+
+FLAGS = {"random": "No better than chance", "one_sided": "One-sided", "hasty": "Hasty"}
+
+
+def get_survey(slug: str) -> Survey:
+    return get_object_or_404(Survey.objects.select_related("league", "season"), slug=slug)
+
+
+def survey_page(request: HttpRequest, survey: Survey, tab: str, **context: Any) -> HttpResponse:
+    context |= {"survey": survey, "tab": tab, "is_simulated": evidence.is_simulated(survey)}
+    return render(request, f"surveys/{tab}.html", context)
+
+
+def surveys(request: HttpRequest) -> HttpResponse:
+    listed = with_totals(Survey.objects.select_related("league", "season"))
+    page = Paginator(listed, 50).get_page(request.GET.get("page"))
+    return render(request, "surveys/surveys.html", {"page": page})
+
+
+def new(request: HttpRequest) -> HttpResponse:
+    leagues = League.objects.filter(seasons__isnull=False).distinct()
+    chosen = leagues.filter(slug=request.GET["league"]) if "league" in request.GET else leagues
+    if len(chosen) != 1:
+        return render(request, "surveys/choose_league.html", {"leagues": leagues})
+    return edit_form(request, Survey(league=chosen[0]))
+
+
+def edit(request: HttpRequest, slug: str) -> HttpResponse:
+    return edit_form(request, get_survey(slug))
+
+
+def edit_form(request: HttpRequest, survey: Survey) -> HttpResponse:
+    is_new = not survey.pk
+    form = SurveyForm(survey, survey.league, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        # A copy, so that the page around a refused form shows the survey as it is stored.
+        target = Survey(league=survey.league) if is_new else get_survey(survey.slug)
+        try:
+            saved = save_survey(target, **form.changes())
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            messages.success(request, f"Saved. The pool has {pool_lines(saved).count():,} players.")
+            return redirect(saved)
+    if is_new:
+        return render(request, "surveys/new.html", {"form": form, "league": survey.league})
+    return survey_page(request, survey, "edit", form=form)
+
+
+@require_POST
+def set_state(request: HttpRequest, slug: str) -> HttpResponse:
+    survey = get_survey(slug)
+    try:
+        save_survey(survey, state=request.POST.get("state", ""))
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    return redirect(survey)
+
+
+def judged_experts(survey: Survey) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """Each expert with live counts and the last report's findings, and that report."""
+    report = Health.objects.filter(survey=survey).values_list("report", flat=True).first() or {}
+    rows = []
+    for expert in with_counts(survey.experts.all()):
+        found = report.get("experts", {}).get(str(expert.pk), {})
+        rows.append(found | {"expert": expert, "flags": [FLAGS[f] for f in found.get("flags", [])]})
+    return rows, report
+
+
+def survey(request: HttpRequest, slug: str) -> HttpResponse:
+    survey = get_survey(slug)
+    rows, _ = judged_experts(survey)
+    counted = [row for row in rows if not row["expert"].is_excluded]
+    groups = pool_lines(survey).values_list("group__name").annotate(Count("pk")).order_by("group")
+    return survey_page(
+        request,
+        survey,
+        "survey",
+        experts=len(rows),
+        finished=sum(row["expert"].answered >= survey.quota for row in rows),
+        answers=sum(row["expert"].answered for row in counted),
+        ballots=sum(row["expert"].ballot_count for row in counted),
+        flagged=sum(bool(row["flags"]) for row in counted),
+        groups=groups,
+        pool=sum(size for _, size in groups),
+    )
+
+
+def health(request: HttpRequest, slug: str) -> HttpResponse:
+    survey = get_survey(slug)
+    rows, report = judged_experts(survey)
+    rows = [row for row in rows if row["expert"].answered or row["expert"].ballot_count]
+    rows.sort(key=lambda row: not row["flags"])
+    steps = report.get("coverage", [])
+    return survey_page(
+        request,
+        survey,
+        "health",
+        page=Paginator(rows, 200).get_page(request.GET.get("page")),
+        report=report,
+        pool=sum(step["players"] for step in steps),
+        covered=sum(step["players"] for step in steps[1:]),
+        is_behind=not report or reviews.outdated(Health).filter(survey=survey).exists(),
+        no_worker=not live_workers().exists(),
+    )
+
+
+def pool(request: HttpRequest, slug: str) -> HttpResponse:
+    survey = get_survey(slug)
+    if request.method == "POST":
+        try:
+            change_pool(survey, request.POST.get("remove"), request.POST.get("restore"))
+        except ValidationError as error:
+            messages.error(request, " ".join(error.messages))
+        return redirect(request.get_full_path())
+    left_out = set(survey.left_out.values_list("pk", flat=True))
+    lines = eligible_lines(survey).select_related("player", "group").defer("values")
+    lines = lines.filter(player__folded_name__contains=fold(request.GET.get("q", "")))
+    if request.GET.get("removed"):
+        lines = lines.filter(player__in=left_out)
+    page = Paginator(lines.order_by("player__folded_name", "pk"), 50)
+    return survey_page(
+        request, survey, "pool", page=page.get_page(request.GET.get("page")), left_out=left_out
+    )
+
+
+@transaction.atomic
+def change_pool(survey: Survey, remove: str | None, restore: str | None) -> None:
+    survey.left_out.add(*survey.league.players.filter(key=remove))
+    survey.left_out.remove(*survey.league.players.filter(key=restore))
+    save_survey(survey)
+
+
+def export(request: HttpRequest, slug: str) -> HttpResponse:
+    rows = exporting.answer_rows(get_survey(slug))
+    return download(f"{slug}-answers", "csv", exporting.HEADER, rows)
