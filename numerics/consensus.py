@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy.linalg import cholesky, lapack
-from scipy.special import expit
 
 from numerics.answers import Answers
 from numerics.laplacian import Laplacian
@@ -19,6 +18,7 @@ from numerics.wins import Wins
 
 MAX_ROUNDS = 40
 SETTLED = 0.01
+SAFE_STEP = 0.5
 # What is believed before any answer, in log-odds, and how many observations that belief is worth.
 STATS_SPREAD = 1.0
 OWN_SPREAD = 0.6
@@ -63,18 +63,12 @@ class _Solver:
         self.weights = np.zeros(width)
         self.own, self.strengths, self.doubt = np.zeros((3, rows))
         self.absorbed = np.zeros_like(self.single)
+        self.margin = wins.won - wins.lost
 
     def improve(self) -> Posterior:
         """One Newton step, with the own terms eliminated to leave a small dense problem."""
-        wins, shift = self.wins, 1 / self.own_variance
-        # Averaging the likelihood over the doubt in each gap flattens it. The mode alone would
-        # understate how much players differ, and make every interval too narrow.
-        sharpness = (1 + np.pi / 8 * (self.doubt[wins.winner] + self.doubt[wins.loser])) ** -0.5
-        upset = expit(-sharpness * wins.gaps(self.strengths))
-        surprise = wins.with_values(wins.weight * upset)
-        slope = surprise.sum(axis=1) - surprise.sum(axis=0)
-        laplacian = Laplacian(wins, surprise.data * (1 - upset) * sharpness)
-
+        shift = 1 / self.own_variance
+        slope, laplacian, sharpness = self._linearise()
         own_slope, own = slope - shift * self.own, self.own
         if not self.ridge:
             own = own + laplacian.solve(shift, own_slope[:, None], 1e-3)[:, 0]
@@ -97,10 +91,24 @@ class _Solver:
             self.own_variance = float(_likeliest(self.own @ self.own, learnt, self.own_expected))
 
         own = np.zeros(len(self.matrix))
-        own[wins.rows] = self.own
+        own[self.wins.rows] = self.own
         return Posterior(
             self.matrix, self.weights, factor, own, shift**-0.5, laplacian, self.absorbed
         )
+
+    def _linearise(self) -> tuple[np.ndarray, Laplacian, np.ndarray]:
+        """The log-likelihood's slope and curvature, and how far doubt flattens each matchup.
+
+        Averaging over the doubt in each gap matters: the mode alone would understate how much
+        players differ, and make every interval too narrow.
+        """
+        wins = self.wins
+        blur = (0.5 + np.pi / 8 * self.doubt).astype(np.float32)
+        sharpness = 1 / np.sqrt(blur.take(wins.first) + blur.take(wins.second))
+        lean = np.tanh(sharpness * wins.gaps(self.strengths / 2))
+        surprise, halves = wins.table(self.margin - wins.total * lean), np.full(len(blur), 0.5)
+        curvature = wins.total * (1 - lean * lean) * (sharpness / 4)
+        return surprise @ halves - surprise.T @ halves, Laplacian(wins, curvature), sharpness
 
     def _update_variances(self, factor: np.ndarray, pull: np.ndarray) -> None:
         if not len(pull):
@@ -113,18 +121,20 @@ class _Solver:
 
     def _move_towards(self, weights: np.ndarray, own: np.ndarray, sharpness: np.ndarray) -> None:
         """Takes as much of the Newton step as improves the fit."""
-        scaled = self.wins.weight / sharpness
 
         def loss(weights: np.ndarray, own: np.ndarray) -> float:
-            gaps = sharpness * self.wins.gaps(self.stats @ weights + own)
-            misfit = scaled @ (np.log1p(np.exp(-np.abs(gaps))) - np.minimum(gaps, 0))
-            return misfit + (weights**2 @ (1 / self.variances) + own @ own / self.own_variance) / 2
+            gaps = self.wins.gaps(self.stats @ weights + own)
+            size = np.abs(gaps)
+            soft = size + 2 * np.log1p(np.exp(-sharpness * size)) / sharpness
+            prior = weights**2 @ (1 / self.variances) + own @ own / self.own_variance
+            return self.wins.total @ soft - self.margin @ gaps + prior
 
-        before = loss(self.weights, self.own)
-        for _ in range(20):
-            if loss(weights, own) <= before:
-                break
-            weights, own = (weights + self.weights) / 2, (own + self.own) / 2
+        reach = np.abs(self.stats @ weights + own - self.strengths).max(initial=0)
+        # Curvature is greatest where all are level, so the first step cannot overshoot either.
+        if reach > SAFE_STEP and self.strengths.any():
+            before = loss(self.weights, self.own)
+            while reach > SAFE_STEP and loss(weights, own) > before:
+                weights, own, reach = (weights + self.weights) / 2, (own + self.own) / 2, reach / 2
         self.weights, self.own, self.strengths = weights, own, self.stats @ weights + own
 
 

@@ -1,6 +1,8 @@
 """From features and answers to weights: the two presets of the swarm."""
 
+import os
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -21,9 +23,12 @@ Tick = Callable[[float], None]
 PATIENCE = 25
 INFORMANTS = 3
 ARTICLE_INFORMANTS = 20
-# Disagreements that a step of one standard deviation must save, and the penalty of a starting point.
+# Disagreements that a step of one standard deviation must save, and the penalty at the start.
 PENALTY = 0.22
 START_COST = 2.5
+# A large swarm is scored in blocks of particles, which fit in cache and share out among threads.
+BLOCK = 256
+MAX_THREADS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,14 +86,21 @@ def _from_random_start(
     particles, iterations = settings.size
     start, aim = 2 * rng.random((2, particles, stats.shape[1]), np.float32) - 1
 
-    def cost(positions: np.ndarray) -> np.ndarray:
+    def count(positions: np.ndarray) -> np.ndarray:
         return wins.disagreements(stats @ positions.T)
 
-    flight = fly(cost, start, (aim - start) / 2, ARTICLE_INFORMANTS, rng, bound=1)
-    best, history = _follow(flight, iterations, iterations, tick, lambda p: np.zeros(len(p)))
+    def cost(positions: np.ndarray) -> np.ndarray:
+        blocks = np.split(positions, range(BLOCK, len(positions), BLOCK))
+        return np.concatenate(list(pool.map(count, blocks)))
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
+        flight = fly(cost, start, (aim - start) / 2, ARTICLE_INFORMANTS, rng, bound=1)
+        best, history = _follow(flight, iterations, iterations, tick, lambda p: np.zeros(len(p)))
     # The count ignores scale, so put the weights in log-odds like the default's.
     weights = best / ((stats @ best).std() or 1)
-    slope = fit_slope(wins.gaps(stats @ weights), wins.weight)
+    winner, loser, weight = wins.verdicts
+    ratings = stats @ weights
+    slope = fit_slope(ratings[winner] - ratings[loser], weight)
     return Fit(weights * max(slope, 0.01), history, None)
 
 
@@ -101,15 +113,15 @@ def _follow(
 ) -> tuple[np.ndarray, list[Iteration]]:
     """The best position of a flight, and its disagreements along the way."""
     records: list[float] = []
-    bests, counts = [], []
+    history = []
     for swarm in islice(flight, iterations):
         best = swarm.pbest_pos[swarm.pbest_cost.argmin()]
         records.append(swarm.best_cost)
-        bests.append(swarm.best_cost - penalty(best[None])[0])
-        counts.append(swarm.current_cost - penalty(swarm.position))
+        counts = np.sort(swarm.current_cost - penalty(swarm.position))
+        deciles = counts[np.array([1, 5, 9]) * len(counts) // 10]
+        figures = np.append(swarm.best_cost - penalty(best[None]), deciles)
+        history.append(Iteration(*np.abs(figures.round(2)).tolist()))
         tick(len(records) / iterations)
         if len(records) > patience and records[-1] >= records[-1 - patience]:
             break
-    spreads = np.quantile(counts, [0.1, 0.5, 0.9], axis=1)
-    rows = np.vstack([bests, spreads]).T.round(2).tolist()
-    return best.astype(float), [Iteration(*row) for row in rows]
+    return best.astype(float), history

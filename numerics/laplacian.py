@@ -12,16 +12,17 @@ NOISE_CHUNK = 8192
 class Laplacian:
     def __init__(self, wins: Wins, curvature: np.ndarray) -> None:
         self.wins = wins
-        self.curvature = curvature
-        self.links = wins.with_values(curvature)
-        self.degree = self.links.sum(axis=0) + self.links.sum(axis=1)
+        self.curvature = curvature.astype(np.float32, copy=False)
+        self.links = wins.table(self.curvature)
+        self.mirror = self.links.T
+        ones = np.ones(len(wins.rows))
+        self.degree = self.links @ ones + self.mirror @ ones
 
     def times(self, columns: np.ndarray, shift: float = 0.0) -> np.ndarray:
         """(L + shift I) @ columns, in the precision of the columns."""
-        links = self.links.astype(columns.dtype, copy=False)
         product = (self.degree + shift).astype(columns.dtype)[:, None] * columns
-        product -= links @ columns
-        product -= links.T @ columns
+        product -= self.links @ columns
+        product -= self.mirror @ columns
         return product
 
     def solve(
@@ -55,17 +56,17 @@ class Laplacian:
     def variances(self, shift: float) -> np.ndarray:
         """The diagonal of (L + shift I)^-1, to second order in the links."""
         diagonal = self.degree + shift
-        squares = (self.links + self.links.T).power(2)
-        return 1 / (diagonal - squares @ (1 / diagonal))
+        squares = self.wins.table(self.curvature**2)
+        return 1 / (diagonal - squares @ (1 / diagonal) - squares.T @ (1 / diagonal))
 
     def sample(self, shift: float, count: int, rng: np.random.Generator) -> np.ndarray:
         """Columns drawn from N(0, (L + shift I)^-1), by solving for noise of that precision."""
         size = len(self.degree)
         noise = np.float32(shift**0.5) * rng.standard_normal((size, count), np.float32)
-        root = np.sqrt(self.curvature).astype(np.float32)
+        root = np.sqrt(self.curvature)
         for start in range(0, len(root), NOISE_CHUNK):
             chunk = slice(start, start + NOISE_CHUNK)
-            ends = np.column_stack([self.wins.winner[chunk], self.wins.loser[chunk]]).ravel()
+            ends = np.column_stack([self.wins.first[chunk], self.wins.second[chunk]]).ravel()
             pulls = np.column_stack([root[chunk], -root[chunk]]).ravel()
             starts = np.arange(0, len(ends) + 1, 2)
             incidence = sparse.csc_array((pulls, ends, starts), (size, len(ends) // 2))

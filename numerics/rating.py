@@ -23,6 +23,7 @@ from numerics.wins import Wins
 
 Progress = Callable[[float, str], None]
 
+MAX_FEATURES = 4_000
 # With fewer random matchups than this, all answers are scored, chosen or not.
 ENOUGH_RANDOM = 20
 # The posterior takes its own prior variances as known, and all experts as alike. With stats, that
@@ -131,6 +132,11 @@ def _check(matrix: np.ndarray, answers: Answers) -> None:
     if len(answers) < 2:
         found = "there is only one" if len(answers) else "there are none"
         raise InputError(f"A fit needs at least two answers, and {found}.")
+    if matrix.shape[1] > MAX_FEATURES:
+        raise InputError(
+            f"These stats make {matrix.shape[1]:,} features, and a fit takes up to "
+            f"{MAX_FEATURES:,}. Choose fewer stats or seasons on the league's Features page."
+        )
     if not np.isfinite(matrix).all():
         raise ValueError("The feature matrix holds a value that is not finite.")
 

@@ -11,11 +11,11 @@ import pandas as pd
 KINDS = ("totals", "rates", "per_time", "relative", "votes")
 MAX_SEASONS = 5
 
-LABEL = re.compile(
-    r"(^|[\W_])(id|dob|born|birth\w*|year|jersey)($|[\W_])"
-    r"|^(rk|rank|place|row|index|no\.?|#|number|season|playerid|unnamed.*)([ _.]\(?\d+\)?)?$",
-    re.IGNORECASE,
+ID = re.compile(r"(?i:(^|[\W_]|player|team)id($|[\W_]))|[a-z]Id$|[A-Za-z]{2}ID$")
+ROW_NUMBER = re.compile(
+    r"(rk|rank|place|row|index|no\.?|#|number|jersey|unnamed.*)([ _.]\(?\d+\)?)?", re.IGNORECASE
 )
+YEAR = re.compile(r"year|born|birth|dob|season", re.IGNORECASE)
 VOTES = re.compile(r"vot(e|ing)", re.IGNORECASE)
 AWARD = re.compile(
     r"share|award|trophy|ballot|mvp|hart|norris|calder|selke|vezina|^\d+(st|nd|rd|th)$",
@@ -106,6 +106,11 @@ def with_changes(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
     return replace(recipe, **lists, **options, age=recipe.age and changes.get("age", True))
 
 
+def _is_label(stat: str, values: pd.Series) -> bool:
+    is_year = YEAR.search(stat) and len(values) and values.between(1850, 2150).all()
+    return bool(is_year or ID.search(stat) or ROW_NUMBER.fullmatch(stat))
+
+
 def _is_votes(stat: str, values: pd.Series) -> bool:
     mostly_absent = values.fillna(0).eq(0).mean() > 0.5
     return bool(VOTES.search(stat) or (AWARD.search(stat) and mostly_absent))
@@ -121,7 +126,7 @@ def _useless(table: pd.DataFrame, votes: Collection[str]) -> dict[str, str]:
     first_with: dict[bytes, str] = {}
     for stat in table.columns:
         values = table[stat].fillna(0) if stat in votes else table[stat]
-        if LABEL.search(stat):
+        if _is_label(stat, table[stat].dropna()):
             reasons[stat] = "it is an id, a row number or a year, not a measure of play"
         elif table[stat].isna().all():
             reasons[stat] = "it is empty"

@@ -1,4 +1,4 @@
-"""Answers merged into a sparse table of who beat whom, and the count of disagreements."""
+"""Answers merged by matchup, and the count of disagreements with them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,59 +11,71 @@ from scipy.sparse.csgraph import connected_components
 from numerics.answers import Answers
 
 # Three float32 blocks of this many cells stay in a core's own cache.
-CHUNK_CELLS = 49_152
+CHUNK_CELLS = 65_536
 
 
 @dataclass(frozen=True, eq=False)
 class Wins:
-    """Indices count only the rows that have answers; `rows` leads back to the matrix."""
+    """One entry for each matchup. Indices count only answered rows; `rows` leads back."""
 
     rows: np.ndarray
-    table: sparse.csr_array
-    """The weight of the answers in which i beat j. A tie is half a win for each."""
+    first: np.ndarray
+    second: np.ndarray
+    won: np.ndarray
+    """The weight of the answers that prefer `first`. A tie is half a win for each."""
+    lost: np.ndarray
 
     @classmethod
     def of(cls, answers: Answers) -> Self:
-        winner, loser, weight, tie = answers.winner, answers.loser, answers.weight, answers.tie
-        if tie.any():
-            winner, loser = np.append(winner, loser[tie]), np.append(loser, winner[tie])
-            weight = np.append(np.where(tie, weight / 2, weight), weight[tie] / 2)
-        size = int(max(winner.max(initial=0), loser.max(initial=0))) + 1
-        table = sparse.csr_array((weight, (winner, loser)), shape=(size, size))
-        rows = np.flatnonzero(table.sum(axis=0) + table.sum(axis=1))
-        return cls(rows, table if len(rows) == size else table[rows][:, rows])
+        first = np.minimum(answers.winner, answers.loser)
+        second = np.maximum(answers.winner, answers.loser)
+        # As the parts of one complex number, wins and losses are summed in a single pass.
+        record = np.empty(len(answers), complex)
+        record.real = answers.weight * np.where(answers.tie, 0.5, first == answers.winner)
+        record.imag = answers.weight - record.real
+        size = int(second.max(initial=0)) + 1
+        table = sparse.coo_array((record, (first, second)), (size, size)).tocsr()
+        counts = np.diff(table.indptr)
+        answered = (counts + np.bincount(table.indices, minlength=size)) > 0
+        index = np.cumsum(answered) - 1
+        won, lost = table.data.real.copy(), table.data.imag.copy()
+        return cls(np.flatnonzero(answered), index.repeat(counts), index[table.indices], won, lost)
 
     @cached_property
-    def winner(self) -> np.ndarray:
-        return np.repeat(np.arange(len(self.rows)), np.diff(self.table.indptr))
+    def total(self) -> np.ndarray:
+        return self.won + self.lost
 
     @cached_property
-    def loser(self) -> np.ndarray:
-        return self.table.indices.astype(np.intp)
+    def verdicts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Winner, loser and weight, for each side of a matchup that someone took."""
+        weight = np.concatenate([self.won, self.lost]).astype(np.float32)
+        taken = weight > 0
+        winner = np.concatenate([self.first, self.second])[taken]
+        return winner, np.concatenate([self.second, self.first])[taken], weight[taken]
 
-    @property
-    def weight(self) -> np.ndarray:
-        return self.table.data
+    @cached_property
+    def _layout(self) -> tuple[np.ndarray, np.ndarray]:
+        starts = np.searchsorted(self.first, np.arange(len(self.rows) + 1))
+        return self.second.astype(np.int32), starts.astype(np.int32)
+
+    def table(self, values: np.ndarray) -> sparse.csr_array:
+        """An upper-triangular matrix with one value for each matchup."""
+        return sparse.csr_array((values, *self._layout), (len(self.rows),) * 2)
 
     def gaps(self, ratings: np.ndarray) -> np.ndarray:
-        return ratings[self.winner] - ratings[self.loser]
-
-    def with_values(self, values: np.ndarray) -> sparse.csr_array:
-        """The table with another number in each filled cell."""
-        return sparse.csr_array((values, self.table.indices, self.table.indptr), self.table.shape)
+        return ratings.take(self.first) - ratings.take(self.second)
 
     def connected_sets(self) -> np.ndarray:
         """One label for each row, shared by all that a chain of answers joins."""
-        return connected_components(self.table, directed=False)[1]
+        return connected_components(self.table(self.total), directed=False)[1]
 
     def disagreements(self, ratings: np.ndarray) -> np.ndarray:
         """For each column of ratings, the weight of the wins whose winner is not strictly above."""
-        width = ratings.shape[1]
-        step = max(CHUNK_CELLS // width, 1)
-        weight = self.weight.astype(np.float32)
-        agreed = np.zeros(width)
+        winner, loser, weight = self.verdicts
+        step = max(CHUNK_CELLS // ratings.shape[1], 1)
+        count = np.zeros(ratings.shape[1])
         for start in range(0, len(weight), step):
             chunk = slice(start, start + step)
-            above = ratings.take(self.winner[chunk], 0) > ratings.take(self.loser[chunk], 0)
-            agreed += weight[chunk] @ above.astype(np.float32)
-        return np.maximum(weight.sum(dtype=float) - agreed, 0)
+            wrong = ratings.take(winner[chunk], 0) <= ratings.take(loser[chunk], 0)
+            count += weight[chunk] @ wrong.astype(np.float32)
+        return count

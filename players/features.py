@@ -31,7 +31,7 @@ class Dropped:
 
 @dataclass(frozen=True)
 class Missing:
-    """A stat of the formula that a rated season lacks. It counts as average for everyone."""
+    """A stat of the formula that a rated season lacks. Earlier seasons stand in, if any."""
 
     group: str
     stat: str
