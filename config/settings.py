@@ -162,7 +162,11 @@ SPECTACULAR_SETTINGS = {
 
 # By dotted path, so that only the process that computes a run imports its numerical libraries.
 RUN_KINDS = {
-    "fit": {"job": "ratings.job.compute", "page": "ratings:fit"},
+    "fit": {
+        "job": "ratings.job.compute",
+        "page": "ratings:fit",
+        "numbers": "ratings.applying.numbers",
+    },
     "clustering": {"job": "clustering.job.compute", "page": "clustering:clustering"},
 }
 RUN_STALE_SECONDS = env.float("SWARMSCOUT_RUN_STALE_SECONDS", 30)

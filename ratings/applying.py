@@ -1,17 +1,19 @@
 """A saved formula on another season or league, with no new answers."""
 
+import pandas as pd
 from django.core.exceptions import ValidationError
 
 from numerics.formula import Formula, apply_formula
 from players.features import StatMap, build_features
 from players.models import Season
 from ratings.fitting import as_user_mistakes
-from ratings.models import Fit
+from ratings.models import Fit, Ranking
 from ratings.rankings import Draft, Rated, draft_ranking
 from ratings.records import NO_RECORD
 from ratings.roster import Roster
 from ratings.terms import terms_of
 from runs.arrays import unpack_arrays
+from runs.models import Run
 
 
 def finished_fit(run_id: int) -> Fit:
@@ -21,6 +23,15 @@ def finished_fit(run_id: int) -> Fit:
     if fit.report is None:
         raise ValidationError(f"Run {run_id} is {fit.run.state}, so it has no ratings.")
     return fit
+
+
+def numbers(run: Run, season: Season) -> pd.DataFrame:
+    """What a fit offers to tiers and archetypes, by player."""
+    ranking = Ranking.objects.filter(fit=run.pk, season=season).order_by("is_trained", "id").last()
+    if ranking is None:
+        raise ValidationError(f"Run {run.pk} has not rated {season}.")
+    rows = ranking.ratings.values_list("player", "rating", "consensus")
+    return pd.DataFrame(rows, columns=["pk", "rating", "consensus"]).set_index("pk")
 
 
 def formula_stats(fit: Fit) -> list[str]:

@@ -7,6 +7,7 @@ listing = [
     path("", tables.table, name="table"),
     path("ratings.<str:extension>", tables.download, name="download"),
     path("players/<int:player_id>/", players.player, name="player"),
+    path("players/<int:player_id>/similar/", players.similar, name="similar"),
     path("compare/", players.compare, name="compare"),
     path("against-the-numbers/", tables.against_the_numbers, name="against"),
     path("about/", tables.about, name="about"),

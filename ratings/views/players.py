@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from clustering.radar import similar_context
 from ratings import explaining
 from ratings.bars import contribution_bars
 from ratings.listing import Listing
@@ -26,6 +27,14 @@ def player(request: HttpRequest, listing: Listing, player_id: int) -> HttpRespon
         "below": ratings.filter(rank__gt=rating.rank).order_by("rank").first(),
     }
     return render(request, "ratings/player.html", context)
+
+
+@with_listing
+def similar(request: HttpRequest, listing: Listing, player_id: int) -> HttpResponse:
+    """Fetched after the player's page, since it reads the whole season."""
+    get_object_or_404(listing.ranking.ratings, player=player_id)
+    line = listing.ranking.season.lines.filter(player=player_id, is_main=True).first()
+    return render(request, "clustering/similar_part.html", similar_context(line) if line else {})
 
 
 @with_listing
