@@ -97,14 +97,14 @@ def traces(
         rows = np.flatnonzero(members.columns["cluster"] == cluster.number)
         most = max(round(MOST_POINTS * cluster.share), 50)
         rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), most)).round().astype(int)]
-        marker = {"color": cluster.colour, "size": size, "opacity": 0.8}
+        marker = {"color": cluster.colour, "size": size, "opacity": 0.4 if len(marked) else 0.8}
         drawn.append(trace(rows, str(cluster), marker))
     if len(marked):
         marker = {"color": "--text", "size": size + 3, "symbol": "diamond"}
         named = {
             "mode": "markers+text",
             "textposition": "top center",
-            "textfont": {"color": "--text"},
+            "textfont": {"color": "--text", "size": 14, "weight": 700},
         }
         drawn.append(trace(marked[:MOST_MARKED], "Found", marker) | named)
     return drawn
@@ -127,4 +127,5 @@ def curve_chart(clustering: Clustering, measure: str, title: str) -> Figure:
         "hovertemplate": "k = %{x}: %{y:,.4~r}<extra></extra>",
     }
     across = {"title": {"text": "Number of clusters, k"}, "dtick": 1}
-    return {"data": [line], "layout": {"xaxis": across, "yaxis": {"title": {"text": title}}}}
+    up = {"title": {"text": title}, "rangemode": "tozero"}
+    return {"data": [line], "layout": {"xaxis": across, "yaxis": up}}

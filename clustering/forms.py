@@ -26,7 +26,7 @@ class StatsField(forms.MultipleChoiceField):
 
 class CountForm(forms.Form):
     k = forms.IntegerField(
-        label="Number of clusters, k",
+        label="How many, k",
         min_value=1,
         max_value=MAX_K,
         required=False,

@@ -62,11 +62,12 @@ class Clustering(models.Model):
         return self.considered - sum(each["players"] for each in self.left_out)
 
     @property
-    def filters(self) -> str:
+    def who(self) -> str:
         chosen = self.run.parameters
         minimums = [f"{stat} of {n:.10g} or more" for stat, n in chosen["minimums"].items()]
-        parts = [chosen["group"] or "all groups", " or ".join(chosen["positions"]), *minimums]
-        return ", ".join(filter(None, parts))
+        parts = [" or ".join(chosen["positions"]), *minimums]
+        who, filters = chosen["group"] or "players", ", ".join(filter(None, parts))
+        return f"{self.size:,} {who}" + (filters and f" ({filters})")
 
     @property
     def left_out_text(self) -> str:

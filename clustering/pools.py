@@ -79,7 +79,7 @@ def load_pool(line: Line, names: list[str], floor: float | None) -> Pool:
 
 def playing_times(group: Group, values: np.ndarray, stored: np.ndarray) -> tuple[np.ndarray, str]:
     """In the units of the group's own stat, such as 90s, where this season has that stat."""
-    if group.playing_time in group.stats:
+    if group.playing_time in group.stats and group.playing_time not in group.rates:
         column = values[:, group.stats.index(group.playing_time)]
         if np.isfinite(column[np.isfinite(stored)]).all():
             return np.where(np.isfinite(column), column, np.nan), group.playing_time

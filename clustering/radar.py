@@ -1,14 +1,15 @@
 """A player beside the nearest few: the radar, and all that similar_part.html needs."""
 
+import re
+import textwrap
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils.text import Truncator
 
 from clustering.similar import SHOWN_BESIDE, Similar, Wanted, find_similar
 from players.models import Line
 
-LABEL_LENGTH = 14
+LABEL_WIDTH = 11
 
 
 def similar_context(line: Line) -> dict[str, Any]:
@@ -26,6 +27,13 @@ def similar_context(line: Line) -> dict[str, Any]:
 def names_beside(similar: Similar) -> list[str]:
     lines = [similar.line, *(match.line for match in similar.matches[:SHOWN_BESIDE])]
     return [line.player.name for line in lines]
+
+
+def short_labels(stats: list[str]) -> list[str]:
+    """Without a closing remark in brackets, where the rest still tells the stats apart."""
+    bare = [re.sub(r" \([^()]*\)$", "", stat) for stat in stats]
+    names = [short if bare.count(short) == 1 else full for short, full in zip(bare, stats, strict=True)]
+    return [textwrap.fill(name.replace("_", " "), LABEL_WIDTH, max_lines=3, placeholder="…") for name in names]
 
 
 def radar(similar: Similar) -> dict[str, Any] | None:
@@ -48,19 +56,19 @@ def radar(similar: Similar) -> dict[str, Any] | None:
             "hovertemplate": "<b>%{meta[0]}</b><br>%{text}: %{customdata:,.4~r}"
             "<br>Percentile %{r:.0f}<extra></extra>",
             "fill": "none" if index else "toself",
-            "opacity": 0.9,
+            "fillcolor": "rgba(61, 155, 224, 0.22)",
             "marker": {"size": 5},
             "line": {"width": 1.5, "dash": ["solid", "dash", "dot"][index - 1]} if index else {},
         }
         for index, name in enumerate(names_beside(similar))
     ]
-    labels = [Truncator(spoke.stat).chars(LABEL_LENGTH) for spoke in spokes]
+    labels = short_labels([spoke.stat for spoke in spokes])
     around = {"tickvals": angles, "ticktext": labels, "direction": "clockwise", "rotation": 90}
     outward = {"range": [0, 100], "tickvals": [25, 50, 75], "showticklabels": False}
     layout = {
         "polar": {"angularaxis": around, "radialaxis": outward | {"showline": False, "ticks": ""}},
-        "margin": {"l": 80, "r": 80, "t": 30, "b": 30},
-        "legend": {"x": 0.5, "xanchor": "center", "y": -0.1, "yanchor": "top"},
+        "margin": {"l": 72, "r": 72, "t": 40, "b": 30},
+        "legend": {"x": 0.5, "xanchor": "center", "y": -0.16, "yanchor": "top"},
         "font": {"size": 11},
     }
     return {"data": data, "layout": layout}

@@ -13,6 +13,7 @@ from clustering import matching
 from clustering.forms import StatsField
 from clustering.lines import LINES, search_lines
 from clustering.models import StatSet
+from clustering.pools import Pool
 from clustering.radar import names_beside, radar
 from clustering.similar import MAX_LIMIT, Wanted, find_similar
 from clustering.stat_sets import save_stat_set
@@ -38,9 +39,11 @@ class SimilarForm(forms.Form):
         self.fields["position"] = forms.ChoiceField(
             choices=[("", "Any"), *((each, each) for each in self.positions)], required=False
         )
-        if line.group.playing_time:
-            self.fields["min_playing_time"].label = f"Least {line.group.playing_time}"
         self.fields["stat"] = StatsField(line.group.stats)
+
+    def show_floor(self, pool: Pool) -> None:
+        self["min_playing_time"].label = f"Least {pool.unit}"
+        self.fields["min_playing_time"].widget.attrs["placeholder"] = f"{pool.floor:g}"
 
     def wanted(self) -> Wanted:
         data = {name: value for name, value in self.cleaned_data.items() if value is not None}
@@ -66,6 +69,7 @@ def similar(request: HttpRequest, line_id: int) -> HttpResponse:
     if form.is_valid():
         try:
             found = find_similar(line, form.wanted())
+            form.show_floor(found.pool)
             context |= {"similar": found, "radar": radar(found), "names": names_beside(found)}
         except ValidationError as error:
             form.add_error(None, error)

@@ -109,7 +109,7 @@ def result(request: HttpRequest, clustering: Clustering) -> dict[str, Any]:
         "count_form": CountForm(initial={"k": clustering.k}),
         "figure": figure,
         "sampled": len(members) > charts.MOST_POINTS,
-        "elbow": charts.curve_chart(clustering, "inertia", "Spread left within clusters"),
+        "elbow": charts.curve_chart(clustering, "inertia", "Spread left"),
         "silhouette": charts.curve_chart(clustering, "silhouette", "Silhouette"),
         "fitted": clustering.curve[len(clusters) - 1],
         "leaders": linked(clustering, clusters, members[: min(LEADERS, clusters[0].size)]),

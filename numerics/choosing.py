@@ -9,6 +9,7 @@ from numerics.geometry import distances_to_centres
 
 MAX_K = 20
 LARGEST_TRIED = 10
+CLEARLY_APART = 0.7
 MOST_PAIRS = 25_000_000
 FEWEST_ANCHORS = 1000
 CHUNK_PAIRS = 250_000
@@ -47,7 +48,7 @@ def candidates(points: np.ndarray, k: int | None) -> range:
         raise InputError("Every value to cluster must be a finite number.")
     if k is not None and not 1 <= k <= MAX_K:
         raise InputError(f"k must be from 1 to {MAX_K}.")
-    distinct = len(np.unique(points, axis=0) if points.size > len(points) else np.unique(points))
+    distinct = len({row.tobytes() for row in points + 0.0})  # Adding zero turns -0.0 into 0.0.
     if k is not None and k > distinct:
         raise InputError(
             f"k = {k} is too many: the number of distinct values among these players is "
@@ -73,9 +74,16 @@ def choose_k(curve: Curve) -> tuple[int, str]:
     inertias, silhouettes = curve.inertias[:LARGEST_TRIED], curve.silhouettes[:LARGEST_TRIED]
     if len(inertias) == 1:
         return 1, "These players all have the same values, so they make one cluster."
-    if elbow := find_elbow(inertias):
+    elbow, best = find_elbow(inertias), int(np.nanargmax(silhouettes)) + 1
+    # The elbow falls short where there are many separate clusters. A silhouette that is still
+    # rising at the last k only shows that values repeat.
+    if elbow and elbow < best < len(inertias) and silhouettes[best - 1] >= CLEARLY_APART:
+        return best, (
+            f"The elbow is at k = {elbow}, but the silhouette of {silhouettes[best - 1]:.2f} "
+            f"shows {best} clearly separate clusters."
+        )
+    if elbow:
         return elbow, f"The elbow is at k = {elbow}: past it, each new cluster explains little."
-    best = int(np.nanargmax(silhouettes)) + 1
     cause = "The curve has no elbow"
     if len(inertias) < 4:
         cause = f"Only {len(inertias)} values of k are possible, too few for an elbow"

@@ -78,12 +78,16 @@ def percentiles(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 
 def telling_columns(points: np.ndarray, count: int) -> list[int]:
-    """Those that best sum up the rest: each explains most of what the earlier ones left."""
+    """Those that best sum up the rest: each explains most of what the earlier ones left.
+
+    A stat that most players have none of would draw them all alike, so it is a last resort.
+    """
     rows = sample(points)
+    appeal = np.where((rows == rows.min(axis=0)).mean(axis=0) < 0.25, 1, 0.01)
     left = rows.T @ rows / len(rows)
     chosen: list[int] = []
     while len(chosen) < count and (unexplained := left.diagonal() > 1e-6).any():
-        gains = (left**2).sum(axis=0) / np.where(unexplained, left.diagonal(), np.inf)
+        gains = appeal * (left**2).sum(axis=0) / np.where(unexplained, left.diagonal(), np.inf)
         chosen.append(best := int(gains.round(9).argmax()))
         left = left - np.outer(left[best], left[best]) / left[best, best]
     return sorted(chosen)

@@ -16,7 +16,8 @@ function loadPlotly(src) {
 function revive(key, value) {
   if (typeof value !== "string" || key === "hovertemplate") return value;
   if (value.startsWith("--") && token(value)) return token(value);
-  return value.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  const text = value.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return text.replaceAll("\n", "<br>");
 }
 
 function theme() {

@@ -38,8 +38,8 @@ class Command(BaseCommand):
         clustering.refresh_from_db()
         self.stdout.write(to_csv(*spreadsheet(clustering)), ending="")
         notes = [
-            f"Run {clustering.pk}: {clustering}, {clustering.filters}.",
-            f"Clustered: {clustering.size:,}. Left out: {clustering.left_out_text}.",
+            f"Run {clustering.pk}: {clustering}.",
+            f"Clustered: {clustering.who}. Left out: {clustering.left_out_text}.",
             f"k = {clustering.k}. Automatic choice: {clustering.suggested_k}. {clustering.reason}",
             f"Scaling: {clustering.scaling} {clustering.order}",
         ]
