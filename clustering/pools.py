@@ -7,7 +7,6 @@ from django.core.exceptions import ValidationError
 
 from clustering import matching
 from clustering.stat_sets import saved_set
-from numerics.recipes import LABEL
 from players.models import Group, Line
 from players.tables import unpack
 
@@ -103,5 +102,5 @@ def common_stats(group: Group, present: np.ndarray) -> list[str]:
     return [
         stat
         for stat, share in zip(group.stats, present.mean(axis=0), strict=True)
-        if share >= COMMON and stat != group.playing_time and not LABEL.search(stat)
+        if share >= COMMON and stat != group.playing_time
     ]
