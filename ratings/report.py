@@ -100,7 +100,6 @@ def validation_tables(fit: Fit) -> list[dict[str, Any]]:
     return [
         {
             "title": SPLITS[validation["split"]],
-            "folds": validation["folds"],
             "methods": [
                 validation["methods"][name] | {"label": label, "is_ours": name == "rating"}
                 for name, label in labels.items()

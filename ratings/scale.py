@@ -1,11 +1,11 @@
-"""The readable scale: 50 is the average rated player, and 10 points one standard deviation."""
+"""The readable scale: 100 is the average rated player, and 15 points one standard deviation."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-AVERAGE, SPREAD = 50, 10
+AVERAGE, SPREAD = 100, 15
 
 
 @dataclass(frozen=True)

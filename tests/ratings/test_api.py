@@ -63,7 +63,7 @@ def test_pages_of_a_tied_ordering_neither_skip_nor_repeat(edition, client):
 def test_contributions_add_up_to_the_rating(edition, client):
     detail = client.get(f"{LATEST}ratings/p03/").json()
     explanation, player = detail["explanation"], detail["player"]
-    assert explanation["start"] == pytest.approx(50, abs=0.5)
+    assert explanation["start"] == pytest.approx(100, abs=1)
     points = sum(part["points"] for part in explanation["contributions"])
     assert explanation["start"] + points == pytest.approx(player["rating"], abs=1e-9)
     won = Answer.objects.filter(left__key="p03", verdict="left")

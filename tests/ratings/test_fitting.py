@@ -56,7 +56,7 @@ def test_the_commands_fit_publish_and_export(survey):
     assert table["rating"].is_monotonic_decreasing
     assert table["tier"].is_monotonic_increasing
     assert table["rank"].between(table["best_rank"], table["worst_rank"]).all()
-    assert table["rating"].mean() == pytest.approx(50)
+    assert table["rating"].mean() == pytest.approx(100)
     assert table["simulated"].all()
     rating = table.set_index("player_id")["rating"]
     agreed = [
