@@ -1,9 +1,15 @@
 from django.urls import path
-from django.views.generic import TemplateView
+
+from players import views
+from players.import_views import STATS
 
 app_name = "players"
-page = TemplateView.as_view(template_name="base.html")
 urlpatterns = [
-    path("leagues/", page, name="leagues"),
-    path("leagues/<str:slug>/", page, name="league"),
+    path("leagues/", views.leagues, name="leagues"),
+    path("leagues/<str:slug>/", views.league, name="league"),
+    path("leagues/<str:slug>/stats.<str:extension>", views.download, name="download"),
+    path("manage/leagues/<str:slug>/", views.league_settings, name="settings"),
+    path("manage/leagues/<str:slug>/aliases/<int:alias_id>/forget/", views.forget_alias, name="forget_alias"),
+    path("manage/leagues/<str:slug>/seasons/<int:season_id>/remove/", views.remove, name="remove_season"),
+    *STATS.urls(),
 ]
