@@ -11,6 +11,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("runs.api")),
     path("", include("players.api")),
     path("", include("surveys.api")),
+    path("", include("surveys.imports.api")),
     path("", include("clustering.api")),
     path("", include("ratings.api")),
 ]
@@ -25,6 +26,7 @@ urlpatterns = [
     path("", include("runs.urls")),
     path("", include("players.urls")),
     path("", include("surveys.urls")),
+    path("", include("surveys.imports.views")),
     path("", include("clustering.urls")),
     path("", include("ratings.urls")),
 ]

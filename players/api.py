@@ -168,7 +168,9 @@ urlpatterns = [
     path("leagues/", LeagueList.as_view(), name="leagues"),
     path("leagues/<str:slug>/", LeagueDetail.as_view(), name="league"),
     path("leagues/<str:slug>/players/", PlayerList.as_view(), name="league-players"),
-    path("leagues/<str:slug>/players/<path:player_id>/", PlayerDetail.as_view(), name="league-player"),
+    path(
+        "leagues/<str:slug>/players/<path:player_id>/", PlayerDetail.as_view(), name="league-player"
+    ),
     path("leagues/<str:slug>/stats/", LineList.as_view(), name="league-stats"),
     path("imports/stats/", StatImportView.as_view(), name="import-stats"),
 ]

@@ -39,7 +39,11 @@ class StatTargetForm(TargetForm):
     decimal = forms.ChoiceField(
         label="Decimal mark",
         required=False,
-        choices=[("", "As the file shows"), ("point", "Point: 1,234.5"), ("comma", "Comma: 1.234,5")],
+        choices=[
+            ("", "As the file shows"),
+            ("point", "Point: 1,234.5"),
+            ("comma", "Comma: 1.234,5"),
+        ],
     )
 
 

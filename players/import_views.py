@@ -29,30 +29,29 @@ LATER_FIELDS = ("sheet", "decimal", "unknown")
 
 @dataclass(frozen=True)
 class Importer:
-    """`run` takes the table, the form's values with the corrections, and whether it is a dry run."""
+    """`run` takes the table, the form's values with the corrections, and `dry_run`."""
 
     kind: str
-    app: str
+    url_name: str
     about: str
     form: type[TargetForm]
     run: Callable[[Table, dict[str, Any], bool], Report]
     roles: dict[str, str] = field(default_factory=dict)
     suggested: dict[str, QuerySet] = field(default_factory=dict)
 
-    @property
-    def url_name(self) -> str:
-        return f"{self.app}:import_{self.kind}"
-
     def urls(self) -> list[URLPattern]:
         start, extra = f"manage/imports/{self.kind}/", {"importer": self}
+        name = self.url_name.partition(":")[2]
         return [
-            path(start, upload, extra, name=f"import_{self.kind}"),
-            path(f"{start}<int:upload_id>/", preview, extra, name=f"import_{self.kind}_preview"),
+            path(start, upload, extra, name=name),
+            path(f"{start}<int:upload_id>/", preview, extra, name=f"{name}_preview"),
         ]
 
     def names(self) -> dict[str, list[str]]:
         known = {"league": League.objects.all(), "season": Season.objects.all(), **self.suggested}
-        return {kind: sorted(set(all_.values_list("name", flat=True))) for kind, all_ in known.items()}
+        return {
+            kind: sorted(set(all_.values_list("name", flat=True))) for kind, all_ in known.items()
+        }
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -108,13 +107,17 @@ def corrections_in(posted: QueryDict, earlier: dict[str, Any]) -> dict[str, Any]
     return found | {"playing_time": time}
 
 
-def show(request: HttpRequest, importer: Importer, stored: Upload, form: TargetForm) -> HttpResponse:
+def show(
+    request: HttpRequest, importer: Importer, stored: Upload, form: TargetForm
+) -> HttpResponse:
     report, errors, columns = None, [], []
     try:
         table = uploads.read_upload(stored)
         # If the import fails, the columns are still there to be corrected.
         chosen = stored.target.get("roles", {})
-        columns = [Column(name, chosen.get(name, ""), "", table.example(name)) for name in table.cells]
+        columns = [
+            Column(name, chosen.get(name, ""), "", table.example(name)) for name in table.cells
+        ]
         report = importer.run(table, stored.target, True)
         columns = report.columns
     except ValidationError as error:
@@ -151,7 +154,7 @@ def run_stats(table: Table, target: dict[str, Any], dry_run: bool) -> Report:
 
 STATS = Importer(
     kind="stats",
-    app="players",
+    url_name="players:import",
     about="A row for each player: an export from a stats site, your own sheet, or a list of names.",
     form=StatTargetForm,
     run=run_stats,

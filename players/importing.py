@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -12,7 +13,7 @@ from players.files.table import Table, listing
 from players.lookup import league_to_fill, seasons_to_fill
 from players.models import Group, Season
 from players.reports import Column, Questions, Report
-from players.roster import Roster
+from players.roster import Known, Roster
 from players.signals import stats_imported
 from players.stat_import import groups, lines
 from players.stat_import.columns import Mapping, map_columns
@@ -89,10 +90,11 @@ def apply(
     ]
 
     stored = lines.stored_lines(group, places)
+    old = lines.stats_of(stored, group)
     renames = {table.column(column): stat for column, stat in corrections.renames.items()}
-    names = groups.name_stats(group, new, lines.stats_of(stored, group), file.mapping, renames)
+    names = groups.name_stats(group, new, old, file.mapping, renames)
     new = new.rename(columns=names)
-    notes = notes_on(file, group, names)
+    notes = notes_on(file, group, names) + notes_on_changes(old, new, players)
     measure = (group.playing_time, set(group.rates))
     extend(group, file, names, new, corrections, list(seasons.values()))
     years = [season.year for season, _ in places]
@@ -173,6 +175,17 @@ def notes_on(file: StatFile, group: Group, names: dict[str, str]) -> list[str]:
     return notes
 
 
+def notes_on_changes(old: pd.DataFrame, new: pd.DataFrame, players: list[Known]) -> list[str]:
+    shared = [stat for stat in new if stat in old]
+    before, after = old[shared].to_numpy(float), new[shared].to_numpy(float)
+    rows, columns = np.nonzero(np.abs(before - after) > 1e-9)
+    examples = [
+        f"{players[i].name}'s {shared[j]} from {before[i, j]:g} to {after[i, j]:g}"
+        for i, j in zip(rows[:3], columns[:3], strict=True)
+    ]
+    return [f"Replaces {len(rows):,} value(s), such as {'; '.join(examples)}."] if examples else []
+
+
 def notes_on_time(group: Group, times: list[float | None]) -> list[str]:
     if not group.stats or any(times):
         return []
@@ -182,13 +195,7 @@ def notes_on_time(group: Group, times: list[float | None]) -> list[str]:
 
 def describe_columns(file: StatFile, group: Group, names: dict[str, str]) -> list[Column]:
     kinds = {c: "rate" if stat in group.rates else "count" for c, stat in names.items()}
-    top = file.table.cells.head(20).to_dict("list")
     return [
-        Column(
-            column,
-            kinds.get(column, role),
-            names.get(column, ""),
-            " · ".join([cell[:30] for cell in top[column] if cell][:3]),
-        )
+        Column(column, kinds.get(column, role), names.get(column, ""), file.table.example(column))
         for column, role in file.mapping.roles.items()
     ]

@@ -1,6 +1,7 @@
 """Names as they are compared: without case, accents or punctuation."""
 
 import re
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -14,6 +15,7 @@ def fold(name: str) -> str:
 SUFFIXES = ("jr", "sr", "ii", "iii", "iv")
 
 
+@lru_cache(maxsize=2**16)
 def name_key(name: str) -> str:
     """The folded name, with 'Curry, Stephen' turned round. 'C++' and 'C#' stay apart."""
     last, comma, first = name.partition(",")

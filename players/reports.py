@@ -74,10 +74,15 @@ class Report:
                 ]
             )
 
-    def summary(self) -> str:
+    def place(self) -> str:
         span = " to ".join(dict.fromkeys([self.seasons[0], self.seasons[-1]]))
-        counts = [f"{name.replace('_', ' ')} {n:,}" for name, n in self.counts.items() if n]
-        return f"{self.league}, {self.into}, {span}: {', '.join(counts)}."
+        return f"{self.league}, {self.into}, {span}"
+
+    def figures(self) -> list[tuple[str, int]]:
+        return [(name.replace("_", " "), count) for name, count in self.counts.items() if count]
+
+    def summary(self) -> str:
+        return f"{self.place()}: {', '.join(f'{name} {n:,}' for name, n in self.figures())}."
 
     def lines(self) -> Iterator[str]:
         yield self.summary()

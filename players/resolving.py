@@ -22,8 +22,7 @@ class Resolver:
         """Everyone whom the text could mean, leaving out other seasons' players if it can."""
         roster = self.roster
         bare_id = re.sub(r"^(\d+)\.0$", r"\1", text.rpartition("\\")[2])
-        known = roster.with_id(text) or roster.with_id(bare_id)
-        if known and not (known.is_key_made_up and name_key(text) == name_key(known.name)):
+        if known := roster.with_id(text) or roster.with_id(bare_id):
             return [known]
         name = text.partition("\\")[0].rstrip("*").removeprefix("'")
         found, hint = self.called(name), ""

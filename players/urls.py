@@ -9,7 +9,15 @@ urlpatterns = [
     path("leagues/<str:slug>/", views.league, name="league"),
     path("leagues/<str:slug>/stats.<str:extension>", views.download, name="download"),
     path("manage/leagues/<str:slug>/", views.league_settings, name="settings"),
-    path("manage/leagues/<str:slug>/aliases/<int:alias_id>/forget/", views.forget_alias, name="forget_alias"),
-    path("manage/leagues/<str:slug>/seasons/<int:season_id>/remove/", views.remove, name="remove_season"),
+    path(
+        "manage/leagues/<str:slug>/aliases/<int:alias_id>/forget/",
+        views.forget_alias,
+        name="forget_alias",
+    ),
+    path(
+        "manage/leagues/<str:slug>/seasons/<int:season_id>/remove/",
+        views.remove,
+        name="remove_season",
+    ),
     *STATS.urls(),
 ]

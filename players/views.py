@@ -9,6 +9,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import urlencode
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST, require_safe
 
@@ -59,16 +60,20 @@ def stat_table(request: HttpRequest, season: Season, group: Group) -> dict[str, 
     if asked["ordering"].removeprefix("-") not in (*DESCRIBING, *group.stats):
         asked["ordering"] = f"-{group.playing_time}" if group.playing_time else "name"
     selection = Selection(**asked)
+    filters = {name: value for name, value in asked.items() if value and name != "ordering"}
     keys = select_lines(season, group, selection)
     page = Paginator(keys, PAGE_SIZE).get_page(request.GET.get("page"))
     lines, values = fetch_lines(list(page), group)
     stats = np.array(group.stats, dtype=object)
     shown = ~np.isnan(values).all(axis=0) | (stats == selection.ordering.removeprefix("-"))
-    described = [name for name in DESCRIBING if name == "name" or any(getattr(x, name) for x in lines)]
+    described = [
+        name for name in DESCRIBING if name == "name" or any(getattr(x, name) for x in lines)
+    ]
     headings = {name: DESCRIBING[name] for name in described} | {s: s for s in stats[shown]}
     return {
         "selection": selection,
         "page": page,
+        "filters": urlencode({"season": season.name, "group": group.name} | filters),
         "described": described,
         "headings": [heading(name, label, selection.ordering) for name, label in headings.items()],
         "rows": list(zip(lines, number_cells(values[:, shown]), strict=True)),
@@ -94,9 +99,14 @@ def number_cells(values: np.ndarray) -> list[str]:
     known = np.nan_to_num(values)
     exact = [np.isclose(known, known.round(n), rtol=0).all(axis=0) for n in (0, 1, 2)]
     largest = np.abs(known).max(axis=0, initial=0)
-    digits = np.minimum(np.select(exact, [0, 1, 2], 3), np.select([largest < 2, largest < 1000], [3, 2], 1))
+    digits = np.minimum(
+        np.select(exact, [0, 1, 2], 3), np.select([largest < 2, largest < 1000], [3, 2], 1)
+    )
     formats = [f"z,.{n}f" for n in digits]
-    rows = ("".join(f"<td>{x:{f}}</td>" for x, f in zip(row, formats, strict=True)) for row in values.tolist())
+    rows = (
+        "".join(f"<td>{x:{f}}</td>" for x, f in zip(row, formats, strict=True))
+        for row in values.tolist()
+    )
     return [mark_safe(row.replace("nan", "–")) for row in rows]
 
 

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from statistics import median_low
 
 import charset_normalizer
 from django.core.exceptions import ValidationError
@@ -12,13 +11,17 @@ from django.core.exceptions import ValidationError
 from players.files.headers import SEARCHED_ROWS, find_header, likeness
 from players.files.limits import MAX_COLUMNS, check_shape
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = ",;\t|"
 SAMPLE_CHARACTERS = 500_000
+LAST_FIRST = re.compile(r'[^,;\t|\d"]+(, [^,;\t|\d"]+)?')
 LINE = re.compile(r"[^\r\n]+")
 
 
 def decode(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # A table of numbers and symbols is no prose, so how messy it looks must not decide.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     text = str(match) if match is not None else "\0"
     if "\0" in text:
         raise ValidationError("The file is not CSV, TSV or xlsx. Save it as CSV (UTF-8) or xlsx.")
@@ -31,15 +34,17 @@ def decode(data: bytes) -> str:
 
 
 def find_separator(text: str) -> str:
-    """The one that gives the best header, over rows of the header's own width."""
+    """The one that gives the best header. In a list of 'Last, First' the comma is none."""
     lines = LINE.findall(text[:SAMPLE_CHARACTERS])[:SEARCHED_ROWS] or [""]
+    is_list = "," not in lines[0] or not likeness(lines[0].split(",", MAX_COLUMNS))[0]
+    if is_list and all(LAST_FIRST.fullmatch(line) for line in lines) and "," in lines[-1]:
+        return "\t"
 
-    def merit(separator: str) -> tuple[int, bool, int]:
+    def merit(separator: str) -> tuple[int, int, int]:
         rows = [[cell.strip('" ') for cell in line.split(separator, MAX_COLUMNS)] for line in lines]
-        start = find_header(rows)
-        width = median_low(len(row) for row in rows[start:])
-        known, names = likeness(rows[start])
-        return known, names > 1 or width == 1, names
+        header = rows[find_header(rows)]
+        known, names = likeness(header)
+        return known, names, len(header)
 
     return max(SEPARATORS, key=merit)
 

@@ -54,7 +54,9 @@ def as_grid(rows: Iterator[list[str]]) -> pd.DataFrame:
     while batch := list(islice(rows, BATCH_ROWS)):
         height, width = height + len(batch), max(width, *map(len, batch))
         check_shape(height, width)
-        batches.append(pd.DataFrame(batch, dtype="str"))
+        batches.append(
+            pd.DataFrame([row + [""] * (width - len(row)) for row in batch], dtype="str")
+        )
     if width:
         grid = pd.concat(batches, ignore_index=True).fillna("").astype("str")
         grid = grid.apply(lambda column: column.str.strip()).set_axis(grid.index + 1)

@@ -26,6 +26,9 @@ class Table:
                 return found
         raise ValidationError(f"The file has no column '{name}'. It has: {listing(columns, 40)}.")
 
+    def example(self, column: str) -> str:
+        return " · ".join([cell[:30] for cell in self.cells[column].iloc[:20].tolist() if cell][:3])
+
 
 def refuse_cells(cells: pd.Series, problem: str) -> None:
     """Raise if there are any: `cells` is the faulty part of one column."""

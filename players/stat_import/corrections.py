@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from django.core.exceptions import ValidationError
+
 ROLES = {
     "count": "Stat: a count",
     "rate": "Stat: a rate",
@@ -30,3 +32,7 @@ class Corrections:
     choices: dict[str, str] = field(default_factory=dict)
     playing_time: str = ""
     decimal: str = ""
+
+    def __post_init__(self) -> None:
+        for role in set(self.roles.values()) - set(ROLES):
+            raise ValidationError(f"'{role}' is not a role. Choose from: {', '.join(ROLES)}.")

@@ -21,6 +21,7 @@ class Evidence:
     is_ruled_out: bool
     is_doubtful: bool
     is_backed: bool
+    has_same_time: bool
 
 
 def weigh(entrant: Entrant, known: Known, season: Season, group: int) -> Evidence:
@@ -58,7 +59,9 @@ def weigh(entrant: Entrant, known: Known, season: Season, group: int) -> Evidenc
         score,
         is_ruled_out=(gap or 0) > (3 if same_team else 1),
         is_doubtful=doubt and not same_team and not same_birth,
-        is_backed=(same_team or same_birth) and not clash,
+        is_backed=(same_team or same_birth) and not clash and not gap,
+        has_same_time=same_team
+        and any(math.isclose(line.time or -1, entrant.time or -2, rel_tol=0.01) for line in now),
     )
 
 
@@ -77,12 +80,16 @@ def birth_gap(entrant: Entrant, known: Known, year: int | None) -> int | None:
     return max(born - estimate, estimate - born - 2, 0) if estimate and born else None
 
 
+def share_surname(first: str, second: str) -> bool:
+    return without_suffix(first).split()[-1] == without_suffix(second).split()[-1]
+
+
 def are_spellings(first: str, second: str) -> bool:
     """Mitch and Mitchell Marner, Stutzle and Stuetzle, or a name with and without 'Jr.'."""
     ours, theirs = without_suffix(first).split(), without_suffix(second).split()
     if ours[1:] == theirs[1:] and len(ours) > 1:
         short, long = sorted([ours[0], theirs[0]], key=len)
-        return long.startswith(short[:3]) or SequenceMatcher(None, short, long).ratio() >= 0.7
+        return long.startswith(short[:2]) or SequenceMatcher(None, short, long).ratio() >= 0.7
     if len(ours) > 1 and len(theirs) > 1 and ours[0] == theirs[0]:
         if set(ours) < set(theirs) or set(theirs) < set(ours):
             return True

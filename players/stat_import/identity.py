@@ -9,7 +9,7 @@ from players.names import name_key, without_suffix
 from players.reports import Questions
 from players.roster import Known, Roster, Sighting
 from players.stat_import.entrants import MAX_NAMESAKES, Entrant
-from players.stat_import.evidence import Evidence, are_spellings, weigh
+from players.stat_import.evidence import Evidence, are_spellings, share_surname, weigh
 
 NEW = "new"
 SURE_MARGIN = 1
@@ -161,17 +161,23 @@ class Matcher:
         for entrant in entrants:
             key = name_key(entrant.main.name)
             near = {known: None for word in end_words(key) for known in by_word[word][:300]}
-            fits = {
-                known: evidence
-                for known, evidence in self.candidates(
-                    entrant, [k for k in near if is_other_spelling(key, name_key(k.name))]
-                ).items()
-                if evidence.is_backed or known.plays_in(self.season.pk)
-            }
+            fits = self.near_fits(entrant, key, list(near))
             if fits:
                 best, evidence = next(iter(fits.items()))
                 guess = best.key if evidence.is_backed else NEW
                 self.ask(entrant, fits, "The league has a name that is nearly the same.", guess)
+
+    def near_fits(self, entrant: Entrant, key: str, players: list[Known]) -> dict[Known, Evidence]:
+        """Another spelling, or a nickname with the same surname, team and playing time."""
+        keys = {known: other for known in players if (other := name_key(known.name)) != key}
+        spelled = {known for known, other in keys.items() if are_spellings(key, other)}
+        near = [known for known in keys if known in spelled or share_surname(key, keys[known])]
+        return {
+            known: evidence
+            for known, evidence in self.candidates(entrant, near).items()
+            if evidence.has_same_time
+            or (known in spelled and (evidence.is_backed or known.plays_in(self.season.pk)))
+        }
 
     def ask(self, entrant: Entrant, fits: dict[Known, Evidence], why: str, guess: str) -> None:
         options = {known.key: known.label(self.season.year) for known in fits}
@@ -208,7 +214,3 @@ def end_words(key: str) -> set[str]:
     """Names with digits, such as 'Player 01', are exact."""
     words = without_suffix(key).split()
     return set() if any(map(str.isdigit, key)) else {words[0], words[-1]}
-
-
-def is_other_spelling(first: str, second: str) -> bool:
-    return first != second and are_spellings(first, second)

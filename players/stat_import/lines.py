@@ -41,9 +41,9 @@ def fill_lines(
     """Returns the lines that changed. Only a file with all their stats can blank one."""
     old = stats_of(lines, group)
     is_whole = set(old.columns[old.notna().any()]) <= set(new.columns)
-    values = new.reindex(columns=group.stats).to_numpy(float)
-    values = values if is_whole else np.where(np.isnan(values), old, values)
-    same = ((values == old.to_numpy()) | (np.isnan(values) & old.isna().to_numpy())).all(axis=1)
+    values, held = new.reindex(columns=group.stats).to_numpy(float), old.to_numpy(float)
+    values = values if is_whole else np.where(np.isnan(values), held, values)
+    same = ((values == held) | (np.isnan(values) & np.isnan(held))).all(axis=1)
     times = times_of(pd.DataFrame(values, columns=group.stats), group)
     changed = []
     for i, (line, entrant, year) in enumerate(zip(lines, entrants, years, strict=True)):

@@ -159,7 +159,6 @@ class Panel:
         return known
 
     def report(self, counts: dict[str, int], roles: dict[str, str]) -> Report:
-        top = self.table.cells.head(3)
         return Report(
             league=self.league.name,
             into=self.survey.name,
@@ -168,8 +167,8 @@ class Panel:
             notes=self.notes,
             questions=list(self.questions.asked.values()),
             columns=[
-                Column(name, roles.get(name, "ignore"), example=" · ".join(top[name].str[:30]))
-                for name in top
+                Column(name, roles.get(name, "ignore"), example=self.table.example(name))
+                for name in self.table.cells
             ],
             url=f"/manage/surveys/{self.survey.slug}/",
         )

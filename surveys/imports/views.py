@@ -60,7 +60,7 @@ def run_ballots(table: Table, target: dict[str, Any], dry_run: bool) -> Report:
 
 ANSWERS = Importer(
     kind="answers",
-    app="surveys",
+    url_name="imports:answers",
     about="A row for each answer: expert, winner and loser, or expert, left, right and verdict.",
     form=AnswerTargetForm,
     run=run_answers,
@@ -68,10 +68,11 @@ ANSWERS = Importer(
 )
 BALLOTS = Importer(
     kind="ballots",
-    app="surveys",
+    url_name="imports:ballots",
     about="Ranked lists, such as award votes or a draft: a row for each expert, or for each pick.",
     form=BallotTargetForm,
     run=run_ballots,
     suggested={"survey": Survey.objects.all()},
 )
+app_name = "imports"
 urlpatterns = [*ANSWERS.urls(), *BALLOTS.urls()]
