@@ -10,8 +10,11 @@ import numpy as np
 POOL = np.dtype(
     [("id", "<i8"), ("side", "<i4"), ("mean", "<f4"), ("variance", "<f4"), ("gain", "<f4")]
 )
-SHARES = {"adaptive": 0.88, "random": 0.08, "repeated": 0.04}
-CANDIDATES_EACH = 60
+# A check has a clear favourite: close matchups alone can hardly tell an expert from a coin.
+SHARES = {"adaptive": 0.83, "random": 0.08, "repeated": 0.04, "check": 0.05}
+CANDIDATES_EACH = 20
+MIN_CANDIDATES = 60
+CHECK_CANDIDATES = 20
 RECENT = 3
 
 Matchup = tuple[int, int, str]
@@ -101,7 +104,8 @@ class Dealer:
         pairs = rng.permuted(rng.permutation(self.unseen_shared), axis=1)
         is_shared = np.ones(len(pairs), bool)
         if self.mode != "fixed":
-            fresh = sample_pairs(self.pool, CANDIDATES_EACH * count, self.seen, rng)
+            wanted = max(CANDIDATES_EACH * count, MIN_CANDIDATES)
+            fresh = sample_pairs(self.pool, wanted, self.seen, rng)
             pairs = np.concatenate([fresh, pairs[:count]])
             is_shared = np.arange(len(pairs)) >= len(fresh)
         hand = Hand(self, pairs, is_shared)
@@ -115,6 +119,7 @@ class Hand:
         self.ids, self.pairs, self.is_shared = dealer.pool["id"], pairs, is_shared
         self.keys = pair_keys(pairs)
         self.free = np.ones(len(pairs), bool)
+        self.gap = abs(np.subtract(*dealer.pool["mean"][pairs.T]))
         self.worth = worth_asking(dealer.pool, pairs)
         seen = dealer.rows(dealer.seen)
         self.exposure = np.bincount(seen.ravel(), minlength=len(self.ids))
@@ -132,13 +137,16 @@ class Hand:
         if kind == "adaptive":
             choice = options[np.argmax((self.worth / np.sqrt(2 + load))[options])]
         else:
-            choice = options[np.argmin(load[options])]
+            options = options[np.argsort(load[options], kind="stable")]
+            few = options[: CHECK_CANDIDATES if kind == "check" else 1]
+            choice = few[np.argmax(self.gap[few])]
         pair = self.pairs[choice]
         self.free &= self.keys != self.keys[choice]
         self.exposure[pair] += 1
         self.last_shown[pair] = self.turn
         self.turn += 1
-        source = kind if kind == "adaptive" else "repeated" if self.is_shared[choice] else "random"
+        is_chosen = kind in ("adaptive", "check")
+        source = "adaptive" if is_chosen else "repeated" if self.is_shared[choice] else "random"
         return int(self.ids[pair[0]]), int(self.ids[pair[1]]), source
 
 

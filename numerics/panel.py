@@ -19,6 +19,7 @@ OWN_VIEW_SPREAD = 1.5
 # In log-odds: seven to one against, and twenty to one on.
 CARELESS = -2.0
 CONVINCING = 3.0
+NEEDED_SHARE = 0.2
 MIN_ANSWERS = 20
 ONE_SIDED_SHARE = 0.7
 ONE_SIDED_Z = 3.7
@@ -34,6 +35,8 @@ class Judgement:
     scored: int
     care: float
     """The log-odds that the answers follow some view of the players, rather than a coin."""
+    care_needed: float
+    """It rises with the care that a typical expert would have shown on these matchups."""
     dissents: bool
 
 
@@ -90,6 +93,7 @@ def judge(answers: Answers, gap: np.ndarray, traits: np.ndarray) -> Judgement:
         apart = traits[answers.winner] - traits[answers.loser]
         views.append(np.log(OWN_VIEW_PRIOR) + own_view(apart, weight))
     care = float(logsumexp(views))
+    typical = beats_coin(gap, weight * expit(gap)) + beats_coin(-gap, weight * expit(-gap))
     scored = answers.random & (gap != 0)
     agreement = np.average(gap[scored] > 0, weights=weight[scored]) if scored.any() else None
     with_rest = logsumexp(views[:3])
@@ -98,6 +102,7 @@ def judge(answers: Answers, gap: np.ndarray, traits: np.ndarray) -> Judgement:
         agreement=None if agreement is None else float(agreement),
         scored=round(weight[scored].sum()),
         care=care,
+        care_needed=min(CARELESS + NEEDED_SHARE * typical, -CARELESS),
         dissents=bool(care > CONVINCING and with_rest < -CONVINCING),
     )
 
@@ -134,7 +139,7 @@ def flags(judgement: Judgement, habits: Habits) -> list[str]:
     lean = abs((habits.left_share or 0) - 0.5)
     is_fast = habits.seconds is not None and habits.seconds < HASTY_SECONDS
     found = {
-        "random": judgement.answers >= MIN_ANSWERS and judgement.care < CARELESS,
+        "random": judgement.answers >= MIN_ANSWERS and judgement.care < judgement.care_needed,
         "one_sided": enough
         and lean >= ONE_SIDED_SHARE - 0.5
         and 2 * lean * habits.picks**0.5 > ONE_SIDED_Z,
