@@ -15,7 +15,9 @@ SHARES = {"adaptive": 0.83, "random": 0.08, "repeated": 0.04, "check": 0.05}
 CANDIDATES_EACH = 20
 MIN_CANDIDATES = 60
 CHECK_CANDIDATES = 20
+# A player rests for this many matchups, and is shown little more often than the average one.
 RECENT = 3
+SPARE_SHOWINGS = 2
 
 Matchup = tuple[int, int, str]
 
@@ -132,6 +134,8 @@ class Hand:
         resting = self.last_shown >= self.turn - RECENT
         allowed = narrow(self.free, self.is_shared == (kind == "repeated"))
         allowed = narrow(allowed, ~(resting[first] | resting[second]))
+        worn = self.exposure > SPARE_SHOWINGS + 1.5 * self.exposure.mean()
+        allowed = narrow(allowed, ~(worn[first] | worn[second]))
         load = self.exposure[first] + self.exposure[second]
         options = np.flatnonzero(allowed)
         if kind == "adaptive":

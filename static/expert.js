@@ -48,6 +48,8 @@ function onReply(reply) {
     return tell(`No connection. ${waiting} kept here and will be sent when it is back.`);
   }
   tell(reply.refused);
+  if (reply.halted && !halted) answered -= outbox.items.filter((item) => counts(item.verdict)).length;
+  if (halted && !reply.halted) return location.replace(form.action);
   halted = reply.halted;
   if (reply.matchups && !outbox.items.some((item) => item.verdict === "undo")) adopt(reply);
   if (!hand.length && !outbox.items.length) return location.replace(form.action);

@@ -6,16 +6,29 @@ from datetime import datetime
 
 import numpy as np
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import connection
 from django.db.models import QuerySet
 
 from numerics.pairing import Dealer
 from surveys.matchups import Matchup
-from surveys.models import Answer, Expert
+from surveys.models import Answer, Expert, Survey
 from surveys.pool import load_plan
 
 HAND_SIZE = 14
 HISTORY_FIELDS = ["season_id", "left_id", "right_id", "source", "verdict"]
+# One statement holds SQLite's write lock for less time than the ORM's transaction would, and
+# tells whether the constraint on live answers stopped it.
+INSERT = f"""
+    INSERT INTO {Answer._meta.db_table} (expert_id, {", ".join(HISTORY_FIELDS)}, answered_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING
+"""
+# Most answers need no more of the survey than this, and building the query would double their cost.
+FIND = f"""
+    SELECT e.id, e.survey_id, e.name, e.token,
+        s.state AS survey_state, s.revision AS survey_revision
+    FROM {Expert._meta.db_table} e JOIN {Survey._meta.db_table} s ON s.id = e.survey_id
+    WHERE e.token = %s AND NOT e.is_revoked
+"""
 
 
 @dataclass(frozen=True)
@@ -25,6 +38,10 @@ class Turn:
     previous_verdict: str
     answered: int
     goal: int
+
+
+def find_expert(token: str) -> Expert | None:
+    return next(iter(Expert.objects.raw(FIND, [token])), None)
 
 
 def given_answers(expert: Expert) -> QuerySet[Answer]:
@@ -93,16 +110,14 @@ def record(expert: Expert, matchup: Matchup, verdict: str, moment: datetime) -> 
     """Stores the answer, in place of the expert's earlier one on the same two players."""
     if verdict not in Answer.Verdict.values:
         raise ValidationError("Pick a player, or say that it is too close to call.")
+    stamp = connection.ops.adapt_datetimefield_value(moment)
+    with connection.cursor() as cursor:
+        cursor.execute(INSERT, [expert.pk, *matchup, verdict, stamp])
+        if cursor.rowcount:
+            return
     fields = {"left_id": matchup.left, "right_id": matchup.right, "verdict": verdict}
-    answer = Answer(
-        expert=expert, season_id=matchup.season, source=matchup.source, answered_at=moment, **fields
-    )
-    try:
-        with transaction.atomic():
-            answer.save()
-    except IntegrityError:
-        if earlier_answer(expert, matchup, moment).update(answered_at=moment, **fields):
-            expert.survey.mark_changed()
+    if earlier_answer(expert, matchup, moment).update(answered_at=moment, **fields):
+        expert.survey.mark_changed()
 
 
 def undo(expert: Expert, matchup: Matchup, moment: datetime) -> None:

@@ -22,7 +22,7 @@ HEADER = re.compile(r"(name|expert|e-?mail( address)?|[\s,;\"])*", re.IGNORECASE
 def parse_experts(text: str) -> list[tuple[str, str]]:
     """Names and addresses, from rows of a spreadsheet or the To line of a mail."""
     people = []
-    for line in text.splitlines():
+    for line in re.sub("mailto:|[\ufeff\u200b]", "", text).splitlines():
         addresses = [word for word in WORD.finditer(line) if "@" in word[0]]
         if len(addresses) == 1:
             people.append((line.replace(addresses[0][0], " "), addresses[0][0]))
@@ -38,8 +38,9 @@ def parse_experts(text: str) -> list[tuple[str, str]]:
 
 
 def tidy(name: str, email: str) -> str:
-    brackets = r"<\s*>|\(\s*\)|^\s*>|<\s*$|" if email else ""
-    return " ".join(re.sub(brackets + r"mailto:|\"", " ", name).split()).strip(" ,;:|")
+    """Without the quotes, brackets and separators that stood around it and the address."""
+    name = " ".join(name.replace('"', " ").split())
+    return (re.sub(r"< ?>|\( ?\)|^>|<$", "", name) if email else name).strip(" ,;:|")
 
 
 @transaction.atomic

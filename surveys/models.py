@@ -114,6 +114,10 @@ class Expert(models.Model):
     mail_claimed_at = models.DateTimeField(null=True, blank=True)
     mailed_at = models.DateTimeField(null=True, blank=True)
 
+    # Set by answering.find_expert.
+    survey_state: str
+    survey_revision: int
+
     class Meta:
         ordering = ["id"]
 

@@ -17,7 +17,6 @@ from surveys.models import MAX_QUOTA, Answer, Ballot, Expert, Survey
 from surveys.planning import plan, survey_features
 
 MAX_EXPERTS = 200
-REPLAN_GROWTH = 1.3
 
 
 def simulate_answers(
@@ -69,9 +68,16 @@ def stat_merit(season: Season, stats: Sequence[str]) -> dict[int, float]:
 
 
 def run_panel(
-    survey: Survey, panel: SimulatedPanel, features: Features, rng: np.random.Generator
+    survey: Survey,
+    panel: SimulatedPanel,
+    features: Features,
+    rng: np.random.Generator,
+    growth: float = 1.3,
 ) -> int:
-    """The experts take turns at a hand of matchups, and a plan follows as a worker's would."""
+    """The experts take turns at a hand of matchups, with a new plan when the answers have grown.
+
+    A worker plans after every few answers, which is a `growth` of one.
+    """
     known = survey.experts.filter(is_simulated=True).count()
     experts = Expert.objects.bulk_create(
         Expert(survey=survey, name=f"Simulated expert {n:02}", is_simulated=True, is_revoked=True)
@@ -80,7 +86,7 @@ def run_panel(
     total, planned_at = 0, -1.0
     try:
         for _ in range(MAX_QUOTA):
-            if total > planned_at * REPLAN_GROWTH:
+            if total > planned_at * growth:
                 plan(survey.pk)
                 planned_at = total
             answers = [

@@ -36,12 +36,8 @@ def expert_page(view: Callable[[HttpRequest, Expert], HttpResponse]) -> Callable
     @csrf_exempt
     @wraps(view)
     def with_expert(request: HttpRequest, token: str) -> HttpResponse:
-        try:
-            expert = Expert.objects.select_related("survey").get(token=token, is_revoked=False)
-        except Expert.DoesNotExist:
-            response = refuse(request, None, BAD_LINK, 404)
-        else:
-            response = view(request, expert)
+        expert = answering.find_expert(token)
+        response = view(request, expert) if expert else refuse(request, None, BAD_LINK, 404)
         for name, value in PRIVATE.items():
             response[name] = value
         return response
@@ -64,8 +60,7 @@ def refuse(request: HttpRequest, expert: Expert | None, reason: str, status: int
 @require_http_methods(["GET", "HEAD", "POST"])
 def answer(request: HttpRequest, expert: Expert) -> HttpResponse:
     posted = request.method == "POST"
-    if not expert.survey.is_open:
-        reason = NOT_OPEN[expert.survey.state]
+    if reason := NOT_OPEN.get(expert.survey_state):
         if posted:
             return refuse(request, expert, f"{reason} Your last answer was not counted.", 409)
         return refuse(request, expert, reason, 200)
@@ -91,7 +86,7 @@ def accept(request: HttpRequest, expert: Expert) -> HttpResponse:
 
     if wants_json(request):
         held = data.getlist("held")
-        unchanged = data.get("revision") == str(expert.survey.revision)
+        unchanged = data.get("revision") == str(expert.survey_revision)
         if unchanged and len(held) >= REFILL_BELOW and verdict in ("left", "right", "tie"):
             return JsonResponse({})
         return JsonResponse(current_state(expert, held))
@@ -122,7 +117,7 @@ def current_state(expert: Expert, tickets: Sequence[str]) -> dict[str, Any]:
         "previous": previous,
         "answered": turn.answered,
         "goal": turn.goal,
-        "revision": expert.survey.revision,
+        "revision": expert.survey_revision,
     }
 
 

@@ -1,0 +1,12 @@
+"""The product's server with one more view, which inserts an answer and does nothing else."""
+
+import sys
+
+from config.settings import *  # noqa: F403
+
+ROOT_URLCONF = "benchmarks.bare_urls"
+
+if __name__ == "__main__":
+    from config.processes import serve_web
+
+    serve_web("127.0.0.1", int(sys.argv[1]))
