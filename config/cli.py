@@ -2,25 +2,48 @@
 
 import os
 import sys
+from contextlib import suppress
 
+import django
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.management import execute_from_command_line
 from django.db import OperationalError, ProgrammingError
 
+from config import __version__
 from config.data_folder import data_folder
+from config.database import create_tables_if_new, is_behind
+
+COMMANDS = {
+    "demo": "Load the demo into a data folder of its own, then serve it",
+    "serve": "Run the web server and a worker",
+    "worker": "Run a worker alone",
+    "migrate": "Bring the database up to date after an upgrade",
+    "import_stats": "Import player stats from a CSV or Excel file",
+    "import_answers": "Import head-to-head answers",
+    "import_ballots": "Import ranked ballots",
+    "fit": "Find the formula that fits a survey",
+    "export_stats": "Print a season's stats as CSV",
+    "export_ratings": "Print a fit's ratings as CSV",
+    "cluster": "Print tiers or archetypes as CSV",
+    "similar": "Print the players most like one player as CSV",
+    "api_key": "Create, list or revoke API keys",
+    "createsuperuser": "Add an admin",
+    "changepassword": "Set someone's password",
+    "backup": "Write everything to one file",
+    "restore": "Fill a new install from a backup",
+}
+# These see to their own tables, or must not make any.
+NO_TABLES_NEEDED = {"demo", "serve", "worker", "migrate", "backup"}
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-    if sys.argv[1:2] == ["demo"]:
-        keep_demo_apart()
     try:
-        execute_from_command_line(["swarmscout", *sys.argv[1:]])
+        run(sys.argv[1:])
     except ValidationError as error:
         sys.exit("Error: " + "\n".join(describe(error)))
     except (OperationalError, ProgrammingError) as error:
-        cause = str(error).splitlines()[0]
-        sys.exit(f"Error: the database is not ready ({cause}). Has `swarmscout migrate` run?")
+        sys.exit(f"Error: {explain(error)}")
     except BrokenPipeError:
         # The reader, `head` for one, has had enough. Python would complain again when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -28,6 +51,24 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def run(args: list[str]) -> None:
+    if args in ([], ["help"], ["--help"], ["-h"]):
+        return print(overview())
+    if args in (["version"], ["--version"]):
+        return print(__version__)
+    if args[0] == "demo":
+        keep_demo_apart()
+    if args[0] in COMMANDS.keys() - NO_TABLES_NEEDED and not {"-h", "--help"} & set(args):
+        django.setup()
+        create_tables_if_new()
+    return execute_from_command_line(["swarmscout", *args])
+
+
+def overview() -> str:
+    rows = "".join(f"  {name:<17}{purpose}\n" for name, purpose in COMMANDS.items())
+    return f"Usage: swarmscout COMMAND\n\n{rows}\n`swarmscout COMMAND --help` gives its options."
 
 
 def describe(error: ValidationError) -> list[str]:
@@ -38,6 +79,13 @@ def describe(error: ValidationError) -> list[str]:
         for field, messages in error.message_dict.items()
         for message in messages
     ]
+
+
+def explain(error: Exception) -> str:
+    with suppress(django.db.Error):
+        if is_behind():
+            return "the database is not up to date. Run `swarmscout migrate`."
+    return f"the database cannot be used: {str(error).splitlines()[0]}"
 
 
 def keep_demo_apart() -> None:

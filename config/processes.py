@@ -8,11 +8,14 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
 import django
+from celery.exceptions import WorkerShutdown
+from django.conf import settings
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -36,14 +39,31 @@ def serve_web(host: str, port: int) -> None:
         respawn_failed_workers=True,
         workers_kill_timeout=GRACE_SECONDS - 1,
         log_level=LogLevels.error,
+        log_dictconfig=deepcopy(settings.LOGGING),
     ).serve()
 
 
 def consume(queue: str) -> None:
+    """Celery's worker without its command line, which would take over signals and the terminal."""
+    os.environ["CELERY_SKIP_CHECKS"] = "true"  # They import every view.
     django.setup()
-    options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    name = f"--hostname={queue}-{os.getpid()}@{socket.gethostname()}"
-    app.worker_main(["--quiet", "worker", f"--queues={queue}", name, *options])
+    logging.getLogger("runs").setLevel(logging.INFO)
+    worker = app.WorkController(
+        hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
+        queues=[queue],
+        pool_cls="solo",
+        concurrency=1,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    signal.signal(signal.SIGTERM, shut_down)
+    worker.start()
+
+
+def shut_down(*signal_and_frame: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise WorkerShutdown(0)
 
 
 # A process for each queue, so that a long fit never holds up matchup planning or mail.
@@ -52,10 +72,10 @@ WORKER: list[Service] = [partial(consume, "runs"), partial(consume, "quick")]
 
 def supervise(services: list[Service]) -> None:
     """Run until Ctrl-C or SIGTERM, starting again any service that dies."""
-    for stop_signal in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop_signal, signal.default_int_handler)
-    children = [start(service) for service in services]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    children: list[BaseProcess] = []
     try:
+        children.extend(start(service) for service in services)
         while wait([child.sentinel for child in children]):
             time.sleep(1)
             for index, child in enumerate(children):
@@ -70,7 +90,10 @@ def supervise(services: list[Service]) -> None:
 
 def start(service: Service) -> BaseProcess:
     child = multiprocessing.get_context("spawn").Process(target=run_as_child, args=[service])
+    # A terminal sends Ctrl-C to every process. Children inherit this, and leave it to the parent.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     child.start()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     return child
 
 
@@ -86,8 +109,8 @@ def end_with_parent() -> None:
 
 
 def stop(children: list[BaseProcess]) -> None:
-    """A run that is cut short here is picked up again by the sweep."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop_signal, signal.SIG_IGN)
     deadline = time.monotonic() + GRACE_SECONDS
     for child in children:
         child.terminate()

@@ -1,13 +1,18 @@
-from django.contrib import admin
-from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from django.views.decorators.cache import cache_page
+from django.views.generic import RedirectView, TemplateView
+from drf_spectacular.views import SpectacularAPIView
 
-from config import health, home
+from config import errors, health, home, records
+from config.accounts import people
+from config.api import keys
 
+api_docs = login_not_required(TemplateView.as_view(template_name="api_docs.html"))
 api: list[URLPattern | URLResolver] = [
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("", login_not_required(RedirectView.as_view(pattern_name="api:docs")), name="root"),
+    path("schema/", cache_page(600)(SpectacularAPIView.as_view()), name="schema"),
+    path("docs/", api_docs, name="docs"),
     path("", include("runs.api")),
     path("", include("players.api")),
     path("", include("surveys.api")),
@@ -16,12 +21,24 @@ api: list[URLPattern | URLResolver] = [
     path("", include("ratings.api")),
 ]
 
+settings = [
+    path("status/", health.status, name="status"),
+    path("people/", people.people, name="people"),
+    path("people/<int:user_id>/link/", people.new_link, name="new_link"),
+    path("people/<int:user_id>/role/", people.set_role, name="set_role"),
+    path("people/<int:user_id>/remove/", people.remove, name="remove_person"),
+    path("keys/", keys.keys, name="keys"),
+    path("keys/<prefix>/revoke/", keys.revoke, name="revoke_key"),
+]
+
+to_sign_in = login_not_required(RedirectView.as_view(pattern_name="login", query_string=True))
 urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", health.healthz, name="healthz"),
-    path("sign-in/", auth.LoginView.as_view(), name="login"),
-    path("sign-out/", auth.LogoutView.as_view(), name="logout"),
-    path("records/", admin.site.urls),
+    path("", include("config.accounts.urls")),
+    path("manage/settings/", include((settings, "settings"))),
+    path("records/login/", to_sign_in, name="records_login"),  # Hides the admin's own form.
+    path("records/", records.site.urls),
     path("api/v1/", include((api, "api"))),
     path("", include("runs.urls")),
     path("", include("players.urls")),
@@ -30,3 +47,8 @@ urlpatterns = [
     path("", include("clustering.urls")),
     path("", include("ratings.urls")),
 ]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

@@ -93,6 +93,7 @@ def execute(run_id: int, watcher: Progress | None = None) -> None:
     if run is None:
         return
     attempt = Attempt(run, watcher)
+    logger.info("Run %s started, attempt %s: %s", run_id, run.attempt, run.title)
     try:
         with attempt.heartbeat():
             job: Job = import_string(settings.RUN_KINDS[run.kind]["job"])
@@ -100,9 +101,15 @@ def execute(run_id: int, watcher: Progress | None = None) -> None:
         with transaction.atomic():
             if attempt.end(Run.State.FINISHED, progress=1):
                 save()
+        logger.info("Run %s ended after %.1f s", run_id, time.monotonic() - attempt.started)
+    except SystemExit:
+        # The worker is being stopped. Another can start at once, without waiting for the sweep.
+        attempt.row.update(state=Run.State.QUEUED, progress=0, stage="")
+        raise
     except Superseded:
         logger.info("Run %s was cancelled or handed on", run_id)
     except ValidationError as error:
+        logger.info("Run %s failed: %s", run_id, " ".join(error.messages))
         attempt.end(Run.State.FAILED, error=" ".join(error.messages))
     except (OperationalError, InterfaceError):
         raise  # The run is not at fault. It goes stale, and the sweep queues it again.

@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from celery import shared_task
-from celery.signals import celeryd_after_setup
+from celery.signals import worker_init
 from django.conf import settings
 from django.db import close_old_connections
 from django.dispatch import Signal, receiver
@@ -29,14 +29,14 @@ def sweep(sender: str, **kwargs: Any) -> None:
     recovery.sweep()
 
 
-@celeryd_after_setup.connect
-def prepare(sender: str, instance: Any, **kwargs: Any) -> None:
-    queues = instance.app.amqp.queues.consume_from
+@worker_init.connect
+def prepare(sender: Any, **kwargs: Any) -> None:
+    queues = sender.app.amqp.queues.consume_from
     if "runs" in queues:
         for kind in settings.RUN_KINDS.values():
             import_string(kind["job"])  # Seconds of imports, which the first run need not wait for.
     if "quick" in queues:
-        threading.Thread(target=tick_forever, args=[sender], daemon=True).start()
+        threading.Thread(target=tick_forever, args=[sender.hostname], daemon=True).start()
 
 
 def tick_forever(worker: str) -> None:

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.conf import settings
+from django.core.cache import caches
 from django.db import connection
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
@@ -12,6 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from config.models import ApiKey
 from tests.install import Install
+from tests.servers import Postgres, Redis
 
 hypothesis_settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None)
 hypothesis_settings.load_profile("quick")
@@ -21,6 +23,28 @@ CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--enable-unsafe-swiftshader",
 ]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test skips")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("no_skips") and reporter.stats.get("skipped"):
+        reporter.write_line("\nA test skipped, which --no-skips forbids.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "install" in item.fixturenames:
+            item.add_marker("standalone")
+
+
+@pytest.fixture(autouse=True)
+def fresh_rates():
+    caches["rates"].clear()
 
 
 @pytest.fixture(scope="session")
@@ -73,6 +97,18 @@ def twin(transactional_db):
 @pytest.fixture
 def worker(twin):
     return twin.start("worker")
+
+
+@pytest.fixture
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    with Redis() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -39,6 +39,7 @@ class Install:
         self.folder = Path(folder)
         self.program = program
         self.env = os.environ | {"DATABASE_URL": "", "REDIS_URL": ""}
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # It would slow every start.
         self.env |= {"SWARMSCOUT_DATA_DIR": str(folder)} | env
         self.log = self.folder / "processes.log"
         self.processes = []
@@ -73,11 +74,12 @@ class Install:
         self.processes.append(process)
         return process
 
-    def serve(self, *args, command="serve", port=None):
+    def serve(self, *args, command="serve", port=None, host="127.0.0.1"):
         """Starts a server, waits until it answers and returns its address."""
         port = port or free_port()
-        process = self.start(command, "--port", port, *args)
-        address = f"http://127.0.0.1:{port}"
+        where = ["--port", port] if host == "127.0.0.1" else ["--port", port, "--host", host]
+        process = self.start(command, *where, *args)
+        address = f"http://{host}:{port}"
         wait_for(lambda: responds(f"{address}/healthz") or process.poll() is not None, 120)
         assert process.poll() is None, self.log.read_text()
         return address

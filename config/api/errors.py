@@ -9,13 +9,17 @@ from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
 
+def error_body(code: str, message: str, fields: dict[str, Any] | None = None) -> dict[str, Any]:
+    return {"error": {"code": code, "message": message, "fields": fields or {}}}
+
+
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, ValidationError | exceptions.ValidationError):
         return invalid(as_serializer_error(error))
     response = exception_handler(error, context)
     if response is not None:
         detail = response.data["detail"]
-        response.data = {"error": {"code": detail.code, "message": str(detail), "fields": {}}}
+        response.data = error_body(detail.code, str(detail))
     return response
 
 
@@ -23,8 +27,7 @@ def invalid(problems: dict[str, Any]) -> Response:
     fields = {name: flatten(detail) for name, detail in problems.items()}
     general = fields.pop("non_field_errors", []) + fields.pop("__all__", [])
     named = [f"{name}: {' '.join(messages)}" for name, messages in fields.items()]
-    error = {"code": "invalid", "message": " ".join(general + named), "fields": fields}
-    return Response({"error": error}, status=400)
+    return Response(error_body("invalid", " ".join(general + named), fields), status=400)
 
 
 def flatten(detail: Any) -> list[str]:

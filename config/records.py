@@ -1,0 +1,51 @@
+"""Django's admin, for raw records. What runs computed can be read here, but never changed."""
+
+from typing import Any
+
+from django.apps import apps
+from django.contrib import admin
+from django.db import models
+from django.http import HttpRequest
+
+EDITABLE_APPS = ["players", "surveys"]
+FROZEN_APPS = ["runs", "ratings", "clustering"]
+BULKY = (models.BinaryField, models.JSONField, models.TextField)
+
+
+class Records(admin.ModelAdmin):
+    """Django also asks these permissions of every record that a deletion would take with it."""
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_staff
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_staff
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_staff and self.opts.app_label in EDITABLE_APPS
+
+    has_delete_permission = has_change_permission
+
+
+def layout(model: type[models.Model]) -> dict[str, Any]:
+    fields = model._meta.fields
+    brief = [field for field in fields if not isinstance(field, BULKY) and field.name != "token"]
+    # Links and JSON hold rules that span records, which only the product's own pages keep.
+    fixed = [field for field in fields if field.is_relation or isinstance(field, models.JSONField)]
+    return {
+        "list_display": ["__str__", *(field.attname for field in brief[:8])],
+        "search_fields": [field.name for field in brief if field.name in ("name", "title")],
+        "readonly_fields": [field.name for field in fixed],
+        "exclude": [field.name for field in model._meta.many_to_many],
+    }
+
+
+site = admin.AdminSite()
+site.site_header = site.site_title = "Swarmscout records"
+site.index_title = "Raw records"
+for label in EDITABLE_APPS + FROZEN_APPS:
+    for model in apps.get_app_config(label).get_models():
+        site.register(model, Records, **layout(model))
