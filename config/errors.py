@@ -1,11 +1,11 @@
 """Refusals and faults: a styled page, or under /api/ the API's one error shape."""
 
+from typing import Any
+
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
-
-from config.api.errors import error_body
 
 KINDS = {
     400: ("bad_request", "That request cannot be used"),
@@ -15,6 +15,10 @@ KINDS = {
     429: ("throttled", "Too many tries"),
     500: ("server_error", "Something went wrong"),
 }
+
+
+def error_body(code: str, message: str, fields: dict[str, Any] | None = None) -> dict[str, Any]:
+    return {"error": {"code": code, "message": message, "fields": fields or {}}}
 
 
 def refuse(request: HttpRequest, status: int, message: str) -> HttpResponse:
