@@ -21,8 +21,10 @@ COMMANDS = {
     "import_stats": "Import player stats from a CSV or Excel file",
     "import_answers": "Import head-to-head answers",
     "import_ballots": "Import ranked ballots",
+    "simulate_answers": "Have a simulated panel answer a survey",
     "fit": "Find the formula that fits a survey",
     "export_stats": "Print a season's stats as CSV",
+    "export_answers": "Print a survey's answers as CSV",
     "export_ratings": "Print a fit's ratings as CSV",
     "cluster": "Print tiers or archetypes as CSV",
     "similar": "Print the players most like one player as CSV",
@@ -67,7 +69,7 @@ def run(args: list[str]) -> None:
 
 
 def overview() -> str:
-    rows = "".join(f"  {name:<17}{purpose}\n" for name, purpose in COMMANDS.items())
+    rows = "".join(f"  {name:<18}{purpose}\n" for name, purpose in COMMANDS.items())
     return f"Usage: swarmscout COMMAND\n\n{rows}\n`swarmscout COMMAND --help` gives its options."
 
 

@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, viewsets
 from rest_framework.decorators import action
 from rest_framework.generics import get_object_or_404
@@ -37,6 +37,7 @@ class SurveyViewSet(
         return download(f"{slug}-answers", "csv", exporting.HEADER, rows)
 
 
+@extend_schema(parameters=[OpenApiParameter("slug", str, OpenApiParameter.PATH)])
 class ExpertViewSet(viewsets.ReadOnlyModelViewSet):
     """A survey's experts, with their personal links."""
 

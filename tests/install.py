@@ -40,6 +40,7 @@ class Install:
         self.program = program
         self.env = os.environ | {"DATABASE_URL": "", "REDIS_URL": ""}
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # It would slow every start.
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.env |= {"SWARMSCOUT_DATA_DIR": str(folder)} | env
         self.log = self.folder / "processes.log"
         self.processes = []

@@ -91,7 +91,7 @@ def test_one_address_cannot_try_endless_names(settings):
 def test_the_records_have_no_sign_in_form_of_their_own(client, admin_user):
     response = client.post("/records/login/", {"username": "admin", "password": "password"})
     assert response.url == "/sign-in/"
-    assert client.get("/records/", follow=True).redirect_chain[-1][0] == "/sign-in/?next=/records/"
+    assert client.get("/records/", follow=True).context["next"] == "/records/"
 
 
 def test_a_reset_ends_a_lockout_and_shows_nobody_who_has_an_account(
