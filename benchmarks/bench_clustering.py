@@ -15,6 +15,7 @@ from benchmarks.figures import Figure, real_data, seconds
 from numerics.archetypes import find_archetypes
 from numerics.tiers import find_tiers
 from players.models import Group, League, Line, Player, Season
+from players.signals import stats_imported
 from players.tables import pack
 
 
@@ -34,12 +35,14 @@ def plain_loop(values: np.ndarray, seed: int) -> np.ndarray:
 
 
 def against_plain_loop(name: str, values: np.ndarray, seed: int) -> Iterator[Figure]:
-    excess = find_archetypes(values, seed=seed).curve.inertias[1:] / plain_loop(values, seed) - 1
+    inertias = find_archetypes(values, seed=seed).curve.inertias[1:]
+    excess, unlucky = (100 * (inertias / plain_loop(values, s) - 1).max() for s in (seed, seed + 1))
     ours = seconds(lambda: find_archetypes(values, seed=seed), 3)
     plain = seconds(lambda: plain_loop(values, seed), 3)
     yield Figure(f"{name}: choosing k from 2 to 10", ours, "s")
     yield Figure(f"{name}: speed against the plain loop", plain / ours, "times", at_least=2)
-    yield Figure(f"{name}: inertia above it, at the worst k", 100 * excess.max(), "%", at_most=0.1)
+    yield Figure(f"{name}: inertia above it, at the worst k", excess, "%", at_most=0.1)
+    yield Figure(f"{name}: the same, if the loop has another seed", unlucky, "%")
 
 
 def make_league(rng: np.random.Generator, players: int, stats: int) -> Line:
@@ -53,6 +56,7 @@ def make_league(rng: np.random.Generator, players: int, stats: int) -> Line:
     )
     values = simulated(rng, players, stats)
     values[:, 0] = [3000, *rng.integers(1, 3000, players - 1)]
+    stats_imported.send(Group, league=league)
     return Line.objects.bulk_create(
         Line(
             player=player,
@@ -76,6 +80,10 @@ def requests(client: Client, line: Line, name: str) -> Iterator[Figure]:
         assert client.get(path, query).status_code == 200
         return 1000 * seconds(lambda: client.get(path, query), 21)
 
+    client.get(page)
+    stats_imported.send(Group, league=line.season.league)
+    first = seconds(lambda: client.get(page))
+    yield Figure(f"Similar players, {name}: first after an import", 1000 * first, "ms")
     for stats, query in {"8 stats": eight, "all stats": {}}.items():
         for way, path, extra in [("page", page, {}), ("API", reverse("api:similar"), who)]:
             time = milliseconds(path, query | extra)
@@ -99,4 +107,4 @@ def measure(seed: int) -> Iterator[Figure]:
     client.force_login(User.objects.create_user("viewer"))
     for players, stats in [(2700, 170), (10_000, 80)]:
         line = make_league(rng, players, stats)
-        yield from requests(client, line, f"{players:,} simulated players by {stats}")
+        yield from requests(client, line, f"{players:,} simulated by {stats}")

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 import numpy as np
 from django.core.exceptions import ValidationError
 
-from players.models import Group, Line, Season
+from players.models import Group, Season
 
 MAX_STATS = 500
 SEPARATOR = ", "
@@ -55,11 +55,6 @@ def season_groups(season: Season) -> list[Group]:
 
 def positions_in(cells: Iterable[str]) -> list[str]:
     return sorted({each for cell in set(cells) for each in cell.split(SEPARATOR) if each})
-
-
-def group_positions(group: Group, season: Season | None = None) -> list[str]:
-    lines = Line.objects.filter(group=group, **({"season": season} if season else {}))
-    return positions_in(lines.values_list("position", flat=True).distinct())
 
 
 def find_positions(names: Sequence[str], known: Sequence[str]) -> list[str]:

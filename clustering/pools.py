@@ -6,9 +6,9 @@ import numpy as np
 from django.core.exceptions import ValidationError
 
 from clustering import matching
+from clustering.snapshots import snapshot_around
 from clustering.stat_sets import saved_set
 from players.models import Group, Line
-from players.tables import unpack
 
 # Twelve 90s, in a season of 38 matches.
 USUAL_SHARE = 12 / 38
@@ -21,6 +21,7 @@ class Pool:
 
     pks: np.ndarray
     positions: list[str]
+    known_positions: list[str]
     ages: np.ndarray
     values: np.ndarray
     own: int
@@ -41,38 +42,34 @@ class Pool:
 
 
 def load_pool(line: Line, names: list[str], floor: float | None) -> Pool:
-    group = line.group
-    lines = Line.objects.filter(season_id=line.season_id, group=group).order_by("player_id")
-    fields = lines.values_list("pk", "position", "age", "playing_time", "values")
-    pks, positions, ages, times, packed = zip(*fields, strict=True)
-    own, values = pks.index(line.pk), unpack(list(packed), len(group.stats))
-    played, unit = playing_times(group, values, np.array(times, float))
-    floor = float(np.fmin(usual_floor(played) if floor is None else floor, played[own]))
-    enough = (np.nan_to_num(played) >= floor) | (np.arange(len(pks)) == own)
-    rows = np.flatnonzero(enough)
-    present = np.isfinite(values)[rows]
-    has = dict(zip(group.stats, present[np.searchsorted(rows, own)], strict=True))
-    wanted, source = choose_stats(line, names, present)
+    group, season = line.group, snapshot_around(line)
+    own = season.pks == line.pk
+    played, unit = playing_times(group, season.values, season.playing_times)
+    floor = float(np.fmin(usual_floor(played) if floor is None else floor, played[own][0]))
+    enough = (np.nan_to_num(played) >= floor) | own
+    present = np.isfinite(season.values)
+    has = dict(zip(group.stats, present[own][0], strict=True))
+    wanted, source = choose_stats(line, names, present[enough])
     stats = [stat for stat in wanted if has[stat]]
     if not stats:
-        cause = f"no {', '.join(wanted)}" if names else "no stats to compare"
+        cause = f"no {matching.summarise(wanted)}" if names else "no stats to compare"
         raise ValidationError(f"{line.player} has {cause} in {line.season}.")
     columns = [group.stats.index(stat) for stat in stats]
-    complete = present[:, columns].all(axis=1)
-    rows = rows[complete]
+    kept = enough & present.take(columns, axis=1).all(axis=1)
     return Pool(
-        pks=np.array(pks)[rows],
-        positions=[positions[row] for row in rows],
-        ages=np.array(ages, float)[rows],
-        values=values.take(rows, axis=0).take(columns, axis=1),
-        own=int(np.searchsorted(rows, own)),
+        pks=season.pks[kept],
+        positions=season.positions[kept].tolist(),
+        known_positions=season.known_positions,
+        ages=season.ages[kept],
+        values=season.values.take(columns, axis=1)[kept],
+        own=int(own[kept].argmax()),
         stats=stats,
         source=source,
         lacking=[stat for stat in wanted if not has[stat]],
         floor=floor,
         unit=unit,
         under_floor=int((~enough).sum()),
-        incomplete=int((~complete).sum()),
+        incomplete=int((enough & ~kept).sum()),
     )
 
 

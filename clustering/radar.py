@@ -32,8 +32,13 @@ def names_beside(similar: Similar) -> list[str]:
 def short_labels(stats: list[str]) -> list[str]:
     """Without a closing remark in brackets, where the rest still tells the stats apart."""
     bare = [re.sub(r" \([^()]*\)$", "", stat) for stat in stats]
-    names = [short if bare.count(short) == 1 else full for short, full in zip(bare, stats, strict=True)]
-    return [textwrap.fill(name.replace("_", " "), LABEL_WIDTH, max_lines=3, placeholder="…") for name in names]
+    names = [
+        short if bare.count(short) == 1 else full for short, full in zip(bare, stats, strict=True)
+    ]
+    return [
+        textwrap.fill(name.replace("_", " "), LABEL_WIDTH, max_lines=3, placeholder="…")
+        for name in names
+    ]
 
 
 def radar(similar: Similar) -> dict[str, Any] | None:

@@ -97,7 +97,6 @@ def find_similar(line: Line, wanted: Wanted) -> Similar:
     elsewhere = ~likeness.same_cluster[rows] & (not wanted.distance_only)
     rows = rows[np.lexsort([likeness.distances[rows], elsewhere])[: wanted.limit]]
     lines = Line.objects.select_related("player").defer("values").in_bulk(pool.pks[rows].tolist())
-    rows = rows[np.isin(pool.pks[rows], list(lines))]  # An import may have removed one meanwhile.
     matches = [match(lines[pool.pks[row]], row, pool, likeness) for row in rows.tolist()]
     beside = np.array([pool.own, *rows[:SHOWN_BESIDE]])
     comparisons = compare_stats(pool, likeness, beside)
@@ -114,8 +113,8 @@ def validate(wanted: Wanted) -> None:
 
 
 def eligible(line: Line, pool: Pool, wanted: Wanted) -> np.ndarray:
-    known = matching.group_positions(line.group, line.season) if wanted.positions else []
-    passes = matching.plays(pool.positions, matching.find_positions(wanted.positions, known))
+    positions = matching.find_positions(wanted.positions, pool.known_positions)
+    passes = matching.plays(pool.positions, positions)
     if (wanted.min_age, wanted.max_age) != (None, None) and np.isnan(pool.ages).all():
         raise ValidationError(f"The {line.group} of {line.season} have no ages to filter by.")
     if wanted.min_age is not None:

@@ -16,6 +16,7 @@ from clustering.models import StatSet
 from clustering.pools import Pool
 from clustering.radar import names_beside, radar
 from clustering.similar import MAX_LIMIT, Wanted, find_similar
+from clustering.snapshots import snapshot_around
 from clustering.stat_sets import save_stat_set
 from players.models import Line
 
@@ -35,7 +36,7 @@ class SimilarForm(forms.Form):
 
     def __init__(self, line: Line, data: Any) -> None:
         super().__init__(data)
-        self.positions = matching.group_positions(line.group, line.season)
+        self.positions = snapshot_around(line).known_positions
         self.fields["position"] = forms.ChoiceField(
             choices=[("", "Any"), *((each, each) for each in self.positions)], required=False
         )

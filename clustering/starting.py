@@ -9,7 +9,7 @@ from django.db import transaction
 from clustering.matching import summarise
 from clustering.models import Clustering
 from clustering.selection import Choices, select
-from numerics.choosing import candidates
+from numerics.choosing import prepare
 from numerics.errors import InputError
 from runs.arrays import unpack_arrays
 from runs.starting import create_run
@@ -60,6 +60,6 @@ def with_another_k(earlier: Clustering, k: int | None) -> Clustering:
 
 def check_k(values: np.ndarray, k: int | None) -> None:
     try:
-        candidates(values, k)
+        prepare(values, k)
     except InputError as error:
         raise ValidationError(str(error)) from None

@@ -18,7 +18,8 @@ def save_stat_set(group: Group, position: str, names: list[str]) -> StatSet:
     stats = matching.find_stats(names, group.stats)
     if not stats:
         raise ValidationError("Choose at least one stat to save.")
-    positions = matching.find_positions([position], matching.group_positions(group)) or [""]
+    known = matching.positions_in(group.lines.values_list("position", flat=True).distinct())
+    positions = matching.find_positions([position], known) or [""]
     if len(positions) > 1:
         raise ValidationError("A set of stats is saved for one position at a time.")
     return group.stat_sets.update_or_create(position=positions[0], defaults={"stats": stats})[0]

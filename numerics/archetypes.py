@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
-from numerics.choosing import Partition, candidates, choose_k, measure
-from numerics.geometry import centres, cut_in_two, loosest, standardise
+from numerics.choosing import Partition, choose_k, measure, prepare
+from numerics.geometry import centres, cut_in_two, loosest
 
-RESTARTS = 6
+RESTARTS = 10
 NEIGHBOURS = 3
 
 
@@ -21,8 +21,7 @@ def find_archetypes(
     progress: Callable[[float], None] = lambda fraction: None,
 ) -> Partition:
     """Archetype 1 has the highest mean of its standardised stats, or the lowest if so asked."""
-    tried = candidates(values, k)
-    points = standardise(values)
+    points, tried = prepare(values, k)
     # With more threads, sums are taken in another order, and a seed no longer fixes the result.
     with threadpool_limits(1):
         labelings = [model.labels_ for model in search(points, tried, seed, progress)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from numerics.errors import InputError
-from numerics.geometry import distances_to_centres
+from numerics.geometry import distances_to_centres, single_threaded, standardise
 
 MAX_K = 20
 LARGEST_TRIED = 10
@@ -40,21 +40,23 @@ class Partition:
     curve: Curve
 
 
-def candidates(points: np.ndarray, k: int | None) -> range:
-    """The values of k to try, which include the one asked for."""
-    if not len(points):
+def prepare(values: np.ndarray, k: int | None) -> tuple[np.ndarray, range]:
+    """The standardised rows, and the values of k to try, which include the one asked for."""
+    if not len(values):
         raise InputError("There are no players to cluster.")
-    if not np.isfinite(points).all():
+    if not np.isfinite(values).all():
         raise InputError("Every value to cluster must be a finite number.")
     if k is not None and not 1 <= k <= MAX_K:
         raise InputError(f"k must be from 1 to {MAX_K}.")
-    distinct = len({row.tobytes() for row in points + 0.0})  # Adding zero turns -0.0 into 0.0.
+    points = standardise(values)
+    # Rows that differ only by rounding are one. Adding zero turns -0.0 into 0.0.
+    distinct = len({row.tobytes() for row in points.round(6) + 0.0})
     if k is not None and k > distinct:
         raise InputError(
             f"k = {k} is too many: the number of distinct values among these players is "
             f"{distinct}, so k can be at most {distinct}."
         )
-    return range(1, min(max(k or 0, LARGEST_TRIED), distinct) + 1)
+    return points, range(1, min(max(k or 0, LARGEST_TRIED), distinct) + 1)
 
 
 def find_elbow(inertias: np.ndarray) -> int | None:
@@ -90,6 +92,7 @@ def choose_k(curve: Curve) -> tuple[int, str]:
     return best, f"{cause}, so the silhouette decides: it is highest at k = {best}."
 
 
+@single_threaded
 def measure(points: np.ndarray, labelings: list[np.ndarray]) -> Curve:
     """The curve of labelings into 1, 2, ... clusters, each numbered from 0."""
     inertias = [(distances_to_centres(points, labels) ** 2).sum() for labels in labelings]

@@ -1,16 +1,27 @@
 """Players as points: one row each, and one column for each stat. Labels count from 0."""
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
+
+# Products this small gain nothing from a second thread, and on a busy machine wait long for it.
+# Unlike numerics.threads, this does not load SciPy, so web processes can use it.
+single_threaded = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
 def standardise(values: np.ndarray) -> np.ndarray:
-    """Each column in standard deviations from its mean. A constant column becomes zeros."""
-    largest = np.abs(values).max(axis=0)
-    scaled = values / np.where(largest > 0, largest, 1)  # Squares of huge values would overflow.
-    spread = scaled.std(axis=0)
-    return (scaled - scaled.mean(axis=0)) / np.where(spread > 0, spread, 1)
+    """Each column in standard deviations from its mean.
+
+    A column that is constant, but for rounding, becomes zeros.
+    """
+    largest = np.maximum(values.max(axis=0), -values.min(axis=0))
+    points = values / np.where(largest > 0, largest, 1)  # Squares of huge values would overflow.
+    points -= points.mean(axis=0)
+    spread = np.sqrt(np.einsum("ij,ij->j", points, points) / len(points))
+    points /= np.where(spread > 1e-12, spread, np.inf)
+    return points
 
 
+@single_threaded
 def centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
     members = labels == np.arange(labels.max() + 1)[:, None]
     return members @ points / members.sum(axis=1, keepdims=True)
@@ -20,6 +31,7 @@ def distances_to_centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.linalg.norm(points - centres(points, labels)[labels], axis=1)
 
 
+@single_threaded
 def principal_components(points: np.ndarray, count: int = 3) -> tuple[np.ndarray, np.ndarray]:
     """Each row's place on the main axes of standardised points, and their shares of variance."""
     variances, axes = np.linalg.eigh(points.T @ points)

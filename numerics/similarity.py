@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from numerics.choosing import LARGEST_TRIED, find_elbow
-from numerics.geometry import cut_in_two, loosest, standardise
+from numerics.geometry import cut_in_two, loosest, single_threaded, standardise
 
 SAMPLE = 600
 STEPS = 8
+SETTLED = 0.02
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Likeness:
     k: int
 
 
+@single_threaded
 def compare(values: np.ndarray, row: int) -> Likeness:
     points = standardise(values)
     gaps = points - points[row]
@@ -58,8 +60,11 @@ def quick_means(points: np.ndarray) -> np.ndarray:
 
 def settle(points: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Lloyd's steps. A centre that loses all its rows stays where it is."""
+    labels = np.full(len(points), -1)
     for _ in range(STEPS):
-        labels = nearest(points, means)
+        before, labels = labels, nearest(points, means)
+        if (labels != before).mean() < SETTLED:
+            return means, before
         members = np.eye(len(means))[labels].T
         sizes = members.sum(axis=1, keepdims=True)
         means = np.divide(members @ points, sizes, out=means.copy(), where=sizes > 0)
@@ -77,6 +82,7 @@ def percentiles(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return 50 * ((columns < own).mean(axis=2) + (columns <= own).mean(axis=2))
 
 
+@single_threaded
 def telling_columns(points: np.ndarray, count: int) -> list[int]:
     """Those that best sum up the rest: each explains most of what the earlier ones left.
 

@@ -3,8 +3,7 @@
 import kmeans1d
 import numpy as np
 
-from numerics.choosing import Curve, Partition, candidates, choose_k, measure
-from numerics.geometry import standardise
+from numerics.choosing import Curve, Partition, choose_k, measure, prepare
 
 ENOUGH_EXPLAINED = 0.9
 
@@ -13,8 +12,7 @@ def find_tiers(
     values: np.ndarray, k: int | None = None, lower_is_better: bool = False
 ) -> Partition:
     """`labels` holds each value's tier, where 1 is the best. Equal values share a tier."""
-    tried = candidates(values, k)
-    points = standardise(values[:, None])
+    points, tried = prepare(values[:, None], k)
     ordered = np.sort(points[:, 0])
     labelings = [np.searchsorted(boundaries(ordered, n), points[:, 0], "right") for n in tried]
     curve = measure(points, labelings)
