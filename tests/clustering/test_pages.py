@@ -62,10 +62,12 @@ def test_users_text_stays_text(admin_page, upload, command):
     rows = command("cluster", "--league=l", "--stat=<i>G</i>", "--stat=Hits", "--k=2")
     assert "'=1+1" in [row["name"] for row in rows]
     admin_page.goto(Clustering.objects.get().get_absolute_url() + "?search=x")
+    admin_page.wait_for_selector("#map .drawn")
     expect(admin_page.locator("#map .textpoint")).to_have_text("<b>x</b>")
     admin_page.locator("#map .point").first.hover(force=True)
     expect(admin_page.locator("#map .hovertext")).to_contain_text("<i>G</i>: 9")
     admin_page.goto(f"/clusters/similar/{Line.objects.get(player__name='Ann').pk}/")
+    admin_page.wait_for_selector(".radar.drawn")
     expect(admin_page.locator(".radar .legend")).to_contain_text("<b>x</b>")
 
 
@@ -102,7 +104,7 @@ def test_snipers_and_archetypes_in_the_browser(admin_page, worker, import_real):
     page.get_by_role("button", name="Show").click()
     expect(page.locator("#map [role=status]")).to_have_text("1 Dennis Rodman")
     expect(page.locator(".cluster-key")).to_contain_text("Elite big men")
-    expect(page.locator("#map .drawn canvas").first).to_be_attached()
+    page.wait_for_selector("#map .drawn canvas", state="attached")
 
 
 def test_a_younger_version_in_the_browser(admin_page, league):
