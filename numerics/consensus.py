@@ -18,6 +18,8 @@ from numerics.wins import Wins
 
 MAX_ROUNDS = 40
 SETTLED = 0.01
+# Answers that never contradict each other would otherwise drive the variances up without end.
+MAX_SPREAD = 8.0
 SAFE_STEP = 0.5
 # What is believed before any answer, in log-odds, and how many observations that belief is worth.
 STATS_SPREAD = 1.0
@@ -55,14 +57,15 @@ class _Solver:
         rows, width = len(wins.rows), matrix.shape[1]
         self.stats = matrix[wins.rows]
         self.stats -= self.stats.sum(axis=0) / max(rows, 1)
-        self.single = self.stats.astype(np.float32)
+        # float32 halves the time, but loses the prior beside very many answers on one matchup.
+        self.rough = self.stats.astype(np.float32 if wins.total.max(initial=0) < 500 else float)
         self.expected = STATS_SPREAD**2 / (matrix.var(axis=0).sum() or 1)
         self.own_expected = OWN_SPREAD**2 + (0 if width else STATS_SPREAD**2)
         self.variances = np.full(width, self.expected)
         self.own_variance = self.own_expected
         self.weights = np.zeros(width)
         self.own, self.strengths, self.doubt = np.zeros((3, rows))
-        self.absorbed = np.zeros_like(self.single)
+        self.absorbed = np.zeros_like(self.rough)
         self.margin = wins.won - wins.lost
 
     def improve(self) -> Posterior:
@@ -72,8 +75,8 @@ class _Solver:
         own_slope, own = slope - shift * self.own, self.own
         if not self.ridge:
             own = own + laplacian.solve(shift, own_slope[:, None], 1e-3)[:, 0]
-            self.absorbed = laplacian.solve(shift, laplacian.times(self.single), 0.1, self.absorbed)
-        free = self.single - self.absorbed
+            self.absorbed = laplacian.solve(shift, laplacian.times(self.rough), 0.1, self.absorbed)
+        free = self.rough - self.absorbed
         overlap = self.absorbed.T @ self.absorbed
         # In this form an error in `absorbed` only counts squared, so a rough solve is enough.
         curvature = (free.T @ laplacian.times(free) + shift * overlap).astype(float)
@@ -85,9 +88,10 @@ class _Solver:
         self._move_towards(weights, own - self.absorbed @ (weights - self.weights), sharpness)
 
         if not self.ridge:
-            single, own_doubt = factor.astype(np.float32), laplacian.variances(shift)
-            self.doubt = own_doubt + np.square(free @ single).sum(axis=1)
-            learnt = len(own) - shift * (own_doubt.sum() + np.vdot(overlap @ single, single))
+            rough = factor.astype(free.dtype)
+            self.doubt = 1 / (laplacian.degree + shift) + np.square(free @ rough).sum(axis=1)
+            unsure = laplacian.variances(shift).sum() + np.vdot(overlap @ rough, rough)
+            learnt = len(own) - shift * unsure
             self.own_variance = float(_likeliest(self.own @ self.own, learnt, self.own_expected))
 
         own = np.zeros(len(self.matrix))
@@ -142,7 +146,8 @@ def _likeliest(
     squares: np.ndarray, learnt: np.ndarray, expected: np.ndarray | float, belief: float = BELIEF
 ) -> np.ndarray:
     """MacKay's variance: squared estimates over how many of them the answers have determined."""
-    return (squares + belief * expected) / (np.maximum(learnt, 0) + belief)
+    variance = (squares + belief * expected) / (np.maximum(learnt, 0) + belief)
+    return np.minimum(variance, MAX_SPREAD**2)
 
 
 def _factor(curvature: np.ndarray, variances: np.ndarray) -> np.ndarray:

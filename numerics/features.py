@@ -139,7 +139,14 @@ class _Season:
         )
 
     def _shrunk(self, rates: np.ndarray) -> np.ndarray:
-        """Distance from the group's rate, believed in proportion to playing time."""
+        """Distance from the group's rate, believed in proportion to playing time.
+
+        A small sample first loses whatever lies beyond the range of the large ones, so no
+        fluke, however wild, comes out on top.
+        """
+        settled = np.where(self.sample >= self.recipe.shrinkage, rates, np.nan)
+        low, high = np.fmin.reduce(settled, initial=np.nan), np.fmax.reduce(settled, initial=np.nan)
+        rates = np.where(low <= high, np.clip(rates, low, high), rates)
         trust = _ratio(self.sample, self.sample + self.recipe.shrinkage)
         return trust * (rates - _mean(rates, self.sample))
 

@@ -57,7 +57,8 @@ class Laplacian:
         """The diagonal of (L + shift I)^-1, to second order in the links."""
         diagonal = self.degree + shift
         squares = self.wins.table(self.curvature**2)
-        return 1 / (diagonal - squares @ (1 / diagonal) - squares.T @ (1 / diagonal))
+        shared = squares @ (1 / diagonal) + squares.T @ (1 / diagonal)
+        return 1 / np.maximum(diagonal - shared, shift)
 
     def sample(self, shift: float, count: int, rng: np.random.Generator) -> np.ndarray:
         """Columns drawn from N(0, (L + shift I)^-1), by solving for noise of that precision."""

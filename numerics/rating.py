@@ -13,6 +13,7 @@ from numerics.consensus import fit_wins
 from numerics.errors import InputError
 from numerics.fitting import Fit, Tick, fit_weights
 from numerics.formula import DRAWS, Formula, Standings, apply_formula, standings, weigh
+from numerics.posterior import Posterior
 from numerics.report import Report
 from numerics.settings import Settings
 from numerics.splits import make_splits
@@ -100,9 +101,7 @@ def rate(
     unexplained = float(np.hypot(margin * posterior.own_spread, strayed))
     slope = slopes.get("rating", 1.0)
     formula = Formula(fit.weights, margin * posterior.factor, unexplained, slope)
-    means = weigh(matrix, fit.weights)
-    # Rounding lets players with the same record share a rank, whatever the order of the sums.
-    means[wins.rows] = posterior.means[wins.rows].round(10)
+    means = _consensus(weigh(matrix, fit.weights), posterior, wins)
     consensus = standings(means, margin * posterior.errors(DRAWS, rng), seasons)
     rated = apply_formula(matrix, formula, seasons) if has_stats else consensus
 
@@ -139,6 +138,16 @@ def _check(matrix: np.ndarray, answers: Answers) -> None:
         )
     if not np.isfinite(matrix).all():
         raise ValueError("The feature matrix holds a value that is not finite.")
+
+
+def _consensus(ratings: np.ndarray, posterior: Posterior, wins: Wins) -> np.ndarray:
+    """A row with no answers keeps its rating, and stats never overrule a unanimous order."""
+    consensus = ratings.copy()
+    # Rounding lets players with the same record share a rank, whatever the order of the sums.
+    consensus[wins.rows] = posterior.means[wins.rows].round(10)
+    if (order := wins.unanimous_order()) is not None:
+        consensus[order] = np.sort(consensus[order])
+    return consensus
 
 
 def _report(

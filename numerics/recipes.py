@@ -87,6 +87,18 @@ def default_recipe(
     return recipe, dropped
 
 
+def offered_stats(default: Recipe, playing_time: str) -> dict[str, list[str]]:
+    """For each kind of feature, the stats that it makes sense for."""
+    counts = [stat for stat in default.stats if stat not in default.given_as_rates]
+    return {
+        "totals": counts,
+        "rates": default.given_as_rates,
+        "per_time": [stat for stat in counts if default.timed and stat != playing_time],
+        "relative": [stat for stat in default.stats if default.relative and stat != playing_time],
+        "votes": default.stats,
+    }
+
+
 def with_changes(recipe: Recipe, changes: Mapping[str, Any]) -> Recipe:
     """Applies the analyst's changes: any of `seasons`, `shrinkage` and `age`, and `stats`.
 

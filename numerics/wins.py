@@ -69,6 +69,14 @@ class Wins:
         """One label for each row, shared by all that a chain of answers joins."""
         return connected_components(self.table(self.total), directed=False)[1]
 
+    def unanimous_order(self) -> np.ndarray | None:
+        """The rows from worst to best, if every pair was answered and no two answers conflict."""
+        count = len(self.rows)
+        if len(self.first) < count * (count - 1) // 2 or (self.won * self.lost).any():
+            return None
+        beaten = np.bincount(self.verdicts[0], minlength=count)
+        return self.rows[beaten.argsort()] if len(np.unique(beaten)) == count else None
+
     def disagreements(self, ratings: np.ndarray) -> np.ndarray:
         """For each column of ratings, the weight of the wins whose winner is not strictly above."""
         winner, loser, weight = self.verdicts

@@ -9,7 +9,7 @@ import pandas as pd
 
 from numerics.errors import InputError
 from numerics.features import Column, build_block, describe
-from numerics.recipes import MAX_SEASONS, Lines, Recipe, default_recipe, with_changes
+from numerics.recipes import Lines, Recipe, default_recipe, with_changes
 from players.models import Group, League, Line, Season
 from players.tables import load_stats
 
@@ -128,6 +128,17 @@ def group_defaults(
     return default_recipe(present, group.rates, group.playing_time, group.stats)
 
 
+def within_history(recipe: Recipe, group: Group, seasons: list[Season], history: History) -> Recipe:
+    """Looks back no further than there are lines to learn from."""
+    known = (
+        back
+        for season in seasons
+        for back in range(recipe.seasons)
+        if history.lines(group, season, back)
+    )
+    return replace(recipe, seasons=max(known, default=0) + 1)
+
+
 def _resolve(
     groups: Iterable[Group], seasons: list[Season], history: History
 ) -> tuple[dict[str, Recipe], list[Dropped]]:
@@ -135,13 +146,7 @@ def _resolve(
     for group in groups:
         if defaults := group_defaults(group, seasons, history):
             recipe = with_changes(defaults[0], group.recipe)
-            depth = max(
-                back
-                for season in seasons
-                for back in range(min(recipe.seasons, MAX_SEASONS))
-                if history.lines(group, season, back)
-            )
-            recipes[group.name] = replace(recipe, seasons=depth + 1)
+            recipes[group.name] = within_history(recipe, group, seasons, history)
             dropped += [Dropped(group.name, *each) for each in defaults[1].items()]
     if not any(recipe.stats for recipe in recipes.values()):
         return {name: Recipe(seasons=1) for name in recipes}, dropped
