@@ -27,7 +27,7 @@ class RecipeForm(forms.Form):
         help_text="The rated season and those before it. Older ones count for less.",
     )
     shrinkage = forms.FloatField(
-        label="Caution with small samples",
+        label="Caution with rates",
         min_value=0,
         max_value=5,
         help_text="A rate is half believed at this share of a regular's playing time.",

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from players import views
+from players import feature_views, views
 from players.import_views import STATS
 
 app_name = "players"
@@ -18,6 +18,11 @@ urlpatterns = [
         "manage/leagues/<str:slug>/seasons/<int:season_id>/remove/",
         views.remove,
         name="remove_season",
+    ),
+    path(
+        "manage/leagues/<str:slug>/features/<int:group_id>/",
+        feature_views.features,
+        name="features",
     ),
     *STATS.urls(),
 ]

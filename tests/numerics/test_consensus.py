@@ -18,7 +18,7 @@ def simulated(rows, columns, answers, seed=0):
 def test_with_no_stats_and_many_answers_it_is_bradley_terry():
     matrix, answers = simulated(15, 0, 20_000)
     plain = choix.ilsr_pairwise(15, list(zip(answers.winner, answers.loser, strict=True)))
-    assert fit_consensus(matrix, answers).means == pytest.approx(plain, abs=0.05)
+    assert fit_consensus(matrix, answers).means == pytest.approx(plain, rel=0.02, abs=0.01)
 
 
 def test_a_tie_is_half_an_answer_each_way():
