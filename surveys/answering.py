@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 from django.core.exceptions import ValidationError
-from django.db import connection
+from django.db import IntegrityError, connection
 from django.db.models import QuerySet
 
 from numerics.pairing import Dealer
@@ -112,7 +112,10 @@ def record(expert: Expert, matchup: Matchup, verdict: str, moment: datetime) -> 
         raise ValidationError("Pick a player, or say that it is too close to call.")
     stamp = connection.ops.adapt_datetimefield_value(moment)
     with connection.cursor() as cursor:
-        cursor.execute(INSERT, [expert.pk, *matchup, verdict, stamp])
+        try:
+            cursor.execute(INSERT, [expert.pk, *matchup, verdict, stamp])
+        except IntegrityError:
+            raise ValidationError("One of those players has since been deleted.") from None
         if cursor.rowcount:
             return
     fields = {"left_id": matchup.left, "right_id": matchup.right, "verdict": verdict}

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from django.core.exceptions import ValidationError
 
 from numerics import panel
 from numerics.agreement import matchup_numbers, panel_agreement, unit_numbers
@@ -76,5 +77,12 @@ def load_habits(survey: Survey) -> dict[int, panel.Habits]:
     }
 
 
+def report_or_problem(survey: Survey) -> dict[str, Any]:
+    try:
+        return {"report": make_report(survey)}
+    except ValidationError as error:
+        return {"report": {"problem": " ".join(error.messages)}}
+
+
 def check_health(survey_id: int) -> None:
-    review(Health, survey_id, lambda survey: {"report": make_report(survey)})
+    review(Health, survey_id, report_or_problem)

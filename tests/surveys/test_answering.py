@@ -248,3 +248,13 @@ def test_an_answer_from_a_full_hand_takes_two_queries(client, expert, django_ass
 
     with django_assert_num_queries(2):
         assert post(client, expert, first, headers=JSON, **more).json() == {}
+
+
+def test_an_answer_on_a_deleted_player_is_refused_not_retried(transactional_db, client, expert):
+    matchup = state_of(client, expert)["matchups"][0]
+    expert.survey.league.players.filter(pk=matchup["left"]["id"]).delete()
+
+    response = post(client, expert, matchup, headers=JSON)
+
+    assert response.status_code == 400
+    assert "deleted" in response.json()["refused"]

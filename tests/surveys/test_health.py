@@ -129,3 +129,13 @@ def test_simulated_answers_never_join_real_ones(survey, expert):
     make_answer(expert, 1, 2)
     with pytest.raises(ValidationError, match="has real answers"):
         simulate_answers(survey)
+
+
+def test_evidence_that_cannot_be_fitted_is_explained(admin_client, survey, expert, monkeypatch):
+    monkeypatch.setattr("numerics.ballots.MAX_PAIRS", 10)
+    picks = [player(survey, 1).pk]
+    Ballot.objects.create(expert=expert, season=survey.season, players=picks, unlisted_below=True)
+
+    health.check_health(survey.pk)
+
+    assert "the limit is 10" in admin_client.get(survey.get_absolute_url() + "health/").text
