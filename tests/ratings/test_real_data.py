@@ -44,6 +44,8 @@ def test_mvp_ballots_give_a_formula_for_a_later_season(real_data):
 
     ranks = pd.Series({rating.key: rating.rank for rating in draft.ratings})
     assert ranks[["antetgi01", "jamesle01", "hardeja01"]].max() <= 10
-    season = pd.read_csv(real_data / "nba/raptor.csv", index_col="player_id").query("season == 2020")
+    season = pd.read_csv(real_data / "nba/raptor.csv", index_col="player_id").query(
+        "season == 2020"
+    )
     assert season.loc[ranks.nsmallest(50).index, "mp"].min() > 500
     assert ranks.corr(season["war_total"], method="spearman") < -0.6

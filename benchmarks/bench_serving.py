@@ -1,0 +1,67 @@
+"""Ratings through the whole Django stack, with 10,000 players and a previous edition."""
+
+from collections.abc import Iterator
+
+from django.test import Client, override_settings
+from django.urls import include, path
+from rest_framework import generics, pagination, renderers, serializers
+
+from benchmarks.figures import Figure, seconds
+from ratings.columns import FIELDS
+from ratings.models import Rating
+from ratings.publishing import publish
+from tests.factories import make_league
+from tests.ratings.fits import make_survey, run_fit
+
+
+class PlainSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Rating
+        fields = FIELDS
+
+
+class PlainPagination(pagination.PageNumberPagination):
+    page_size = 1000
+
+
+class PlainList(generics.ListAPIView):
+    readers = "anyone"
+    queryset = Rating.objects.order_by("id")
+    serializer_class = PlainSerializer
+    pagination_class = PlainPagination
+    renderer_classes = [renderers.JSONRenderer]
+
+
+urlpatterns = [path("plain/", PlainList.as_view()), path("", include("config.urls"))]
+
+
+def milliseconds(client: Client, url: str) -> float:
+    assert client.get(url).status_code == 200, url
+    return 1000 * seconds(lambda: client.get(url), 31)
+
+
+def measure(seed: int) -> Iterator[Figure]:
+    league = make_league(10_000, seed=seed)
+    ranking = run_fit(make_survey(league, 20_000), seed=seed).main_ranking()
+    client = Client(SERVER_NAME="localhost")
+    api = f"/api/v1/editions/{league.slug}/latest/ratings/?page_size=1000"
+    for name in ("a first edition", "an edition with movement"):
+        edition = publish(ranking, is_public=True)
+        with override_settings(ROOT_URLCONF=__name__):
+            plain, ours = milliseconds(client, "/plain/"), milliseconds(client, api)
+        yield Figure(f"1,000 ratings of {name}", ours, "ms")
+        yield Figure("  against a plain ModelSerializer list", plain / ours, "times", at_least=3)
+
+    player = ranking.ratings.order_by("rank")[5000]
+    pages = {
+        "Table": "",
+        "Table, last page": "?page=100",
+        "Table, searched and filtered": "?search=player+1&team=T1&max_age=25",
+        "Table, by movement": "?ordering=-movement",
+        "Player": f"players/{player.player_id}/",
+        "Comparison": "compare/?a=player+01&b=player+9999",
+        "Experts against the numbers": "against-the-numbers/",
+    }
+    for name, tail in pages.items():
+        time = milliseconds(client, edition.get_absolute_url() + tail)
+        yield Figure(f"{name}, 10,000 players", time, "ms", at_most=50)
