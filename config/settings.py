@@ -193,7 +193,7 @@ CACHES = {
 EMAIL_URL = env.str("SWARMSCOUT_EMAIL_URL", "")
 CAN_SEND_MAIL = bool(EMAIL_URL)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("SWARMSCOUT_EMAIL_FROM", f"swarmscout@{PUBLIC_HOST}")
+DEFAULT_FROM_EMAIL = env.str("SWARMSCOUT_EMAIL_FROM", "") or f"swarmscout@{PUBLIC_HOST}"
 if CAN_SEND_MAIL:
     vars().update(env.email_url_config(EMAIL_URL))
 

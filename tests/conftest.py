@@ -38,7 +38,7 @@ def pytest_sessionfinish(session):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "install" in item.fixturenames:
+        if "install" in item.fixturenames or item.path.parent.name == "numerics":
             item.add_marker("standalone")
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 from contextlib import suppress
 from glob import glob
@@ -98,3 +99,10 @@ class Redis(Server):
 
     def thaw(self):
         self.process.send_signal(signal.SIGCONT)
+
+
+if __name__ == "__main__":
+    # Runs a command against both: python -m tests.servers make test
+    with Postgres() as database, Redis() as broker:
+        urls = {"DATABASE_URL": database.url, "REDIS_URL": broker.url}
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | urls))
