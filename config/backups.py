@@ -89,6 +89,7 @@ def check(backup: Database, path: Path) -> None:
         with backup.cursor() as cursor:
             [mark] = cursor.execute("PRAGMA application_id").fetchone()
             [verdict] = cursor.execute("PRAGMA integrity_check").fetchone()
+        backup.check_constraints()
     except DatabaseError:
         mark = verdict = None
     if (mark, verdict) != (APPLICATION_ID, "ok"):

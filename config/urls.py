@@ -1,6 +1,7 @@
 from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.decorators.cache import cache_page
+from django.views.decorators.http import require_safe
 from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
@@ -9,8 +10,9 @@ from config.accounts import people
 from config.api import keys
 
 api_docs = login_not_required(TemplateView.as_view(template_name="api_docs.html"))
+to_api_docs = login_not_required(require_safe(RedirectView.as_view(pattern_name="api:docs")))
 api: list[URLPattern | URLResolver] = [
-    path("", login_not_required(RedirectView.as_view(pattern_name="api:docs")), name="root"),
+    path("", to_api_docs, name="root"),
     path("schema/", cache_page(600)(SpectacularAPIView.as_view()), name="schema"),
     path("docs/", api_docs, name="docs"),
     path("", include("runs.api")),

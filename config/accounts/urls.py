@@ -12,7 +12,7 @@ forgotten = throttle_posts("password reset", passwords.forgotten)
 
 urlpatterns = [
     path("sign-in/", login_not_required(throttle_posts("sign-in", sign_in)), name="login"),
-    path("sign-out/", auth.LogoutView.as_view(), name="logout"),
+    path("sign-out/", login_not_required(auth.LogoutView.as_view()), name="logout"),
     path("setup/<token>/", first_admin.setup, name="setup"),
     path("password/", passwords.ChangePassword.as_view(), name="password_change"),
     path("password/forgotten/", login_not_required(forgotten), name="password_reset"),

@@ -1,0 +1,152 @@
+"""Every URL, by every method, as every kind of caller. A new URL needs a line in ADDRESSES."""
+
+from copy import deepcopy
+from urllib.parse import urlsplit
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+
+from tests.config.world import undone
+
+ADMIN = {"admin"}
+VIEWERS = {"viewer", "admin"}
+WRITERS = {"write key", "admin"}
+READERS = VIEWERS | {"read key", "write key"}
+ANYONE = READERS | {"anonymous", "expert"}
+EXPERT = {"expert"}
+NOBODY = set()
+
+LISTING = ["", "ratings.csv", "players/{player}/", "players/{player}/similar/", "compare/"]
+LISTING += ["against-the-numbers/", "about/"]
+EDITION_API = ["", "ratings/", "ratings/p01/", "comparison/?a=p01&b=p02", "formula/"]
+
+
+def each(prefix, paths, callers):
+    return {prefix + path: callers for path in paths}
+
+
+# Who gets in. Under /api/ that is for reading, and only WRITERS may use another method.
+ADDRESSES = {
+    "/": ANYONE,
+    "/healthz": ANYONE,
+    "/sign-in/": ANYONE,
+    "/sign-out/": ANYONE,
+    "/setup/guess/": NOBODY,
+    "/password/": VIEWERS,
+    "/password/forgotten/": ANYONE,
+    "/choose-password/MQ/guess/": ANYONE,
+    "/records/": ADMIN,
+    "/records/ratings/edition/{edition}/history/": ADMIN,
+    "/s/{token}/": EXPERT,
+    "/s/{token}/history/": EXPERT,
+    "/leagues/": VIEWERS,
+    "/leagues/league/": VIEWERS,
+    "/leagues/league/stats.csv": VIEWERS,
+    "/clusters/": VIEWERS,
+    "/clusters/{clustering}/": VIEWERS,
+    "/clusters/{clustering}/players.csv": VIEWERS,
+    "/clusters/similar/": VIEWERS,
+    "/clusters/similar/{line}/": VIEWERS,
+    "/ratings/": ANYONE,
+    **each("/ratings/league/public/", [*LISTING, "embed/"], ANYONE),
+    **each("/ratings/league/private/", LISTING, VIEWERS),
+    "/ratings/league/private/embed/": NOBODY,
+    **each("/manage/rankings/{ranking}/", [*LISTING, "publish/"], ADMIN),
+    "/manage/editions/{edition}/roll-back/": ADMIN,
+    "/manage/editions/{edition}/public/": ADMIN,
+    "/manage/fits/{fit}/": ADMIN,
+    "/manage/fits/{fit}/apply/": ADMIN,
+    "/manage/runs/": ADMIN,
+    "/manage/runs/{fit}/progress/": ADMIN,
+    "/manage/runs/{fit}/cancel/": ADMIN,
+    "/manage/leagues/league/": ADMIN,
+    "/manage/leagues/league/aliases/{alias}/forget/": ADMIN,
+    "/manage/leagues/league/seasons/{season}/remove/": ADMIN,
+    **each("/manage/imports/", ["stats/", "answers/", "ballots/"], ADMIN),
+    **each("/manage/imports/", ["stats/{upload}/", "answers/1/", "ballots/1/"], ADMIN),
+    "/manage/surveys/": ADMIN,
+    "/manage/surveys/new/survey/": ADMIN,
+    **each("/manage/surveys/panel/", ["", "settings/", "state/", "pool/", "health/"], ADMIN),
+    **each("/manage/surveys/panel/", ["answers.csv", "links.csv", "mail/", "fit/"], ADMIN),
+    **each("/manage/surveys/panel/experts/", ["", "{expert}/", "{expert}/act/"], ADMIN),
+    "/manage/clusters/new/": ADMIN,
+    "/manage/clusters/{clustering}/k/": ADMIN,
+    "/manage/clusters/{clustering}/names/": ADMIN,
+    "/manage/clusters/similar/{line}/": ADMIN,
+    "/manage/clusters/stat-sets/{stat_set}/delete/": ADMIN,
+    **each("/manage/settings/", ["status/", "people/", "keys/", "keys/{key}/revoke/"], ADMIN),
+    **each("/manage/settings/people/{person}/", ["link/", "role/", "remove/"], ADMIN),
+    **each("/api/v1/", ["", "schema/", "docs/"], ANYONE),
+    **each("/api/v1/runs/", ["", "{fit}/", "{fit}/cancel/"], WRITERS),
+    "/api/v1/leagues/": READERS,
+    **each("/api/v1/leagues/league/", ["", "players/", "players/p01/", "stats/"], READERS),
+    **each("/api/v1/imports/", ["stats/", "answers/", "ballots/"], WRITERS),
+    **each("/api/v1/surveys/", ["", "panel/", "panel/export/"], WRITERS),
+    **each("/api/v1/surveys/panel/experts/", ["", "{expert}/", "{expert}/act/"], WRITERS),
+    "/api/v1/clusterings/": READERS,
+    **each("/api/v1/clusterings/{clustering}/", ["", "players/", "clusters/1/"], READERS),
+    **each("/api/v1/stat-sets/", ["", "{stat_set}/"], READERS),
+    "/api/v1/similar/?league=league&player=p01": READERS,
+    **each("/api/v1/fits/", ["", "{fit}/", "{fit}/formula/", "{fit}/rankings/"], WRITERS),
+    "/api/v1/rankings/{ranking}/ratings/": WRITERS,
+    "/api/v1/editions/": ANYONE,
+    **each("/api/v1/editions/league/public/", [*EDITION_API, "roll-back/"], ANYONE),
+    **each("/api/v1/editions/league/private/", EDITION_API, READERS),
+}
+BODIES = {"/manage/surveys/panel/experts/{expert}/act/": {"action": "exclude"}}
+
+
+def routes(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern).removeprefix("^")
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, route)
+        else:
+            yield route
+
+
+def test_every_url_is_listed(world):
+    listed = {resolve(urlsplit(path.format(**world)).path).route for path in ADDRESSES}
+    # One check on the prefix guards all of Django's admin, which test_records.py walks.
+    ours = {each for each in routes(get_resolver().url_patterns) if not each.startswith("records/")}
+    assert not ours - listed
+
+
+def verdict(response):
+    """None where the address does not take the method, which says nothing about access."""
+    status = response.status_code
+    if status == 405:
+        return None
+    to_sign_in = response.get("Location", "").startswith(("/sign-in/", "/records/login/"))
+    return "fault" if status >= 500 else not (to_sign_in or status in (401, 403, 404))
+
+
+@pytest.fixture
+def callers(admin_client, viewer_client, read_client, write_client):
+    return {
+        "anonymous": Client(),
+        "expert": Client(),
+        "viewer": viewer_client,
+        "read key": read_client,
+        "write key": write_client,
+        "admin": admin_client,
+    }
+
+
+def test_each_caller_gets_in_where_they_should_and_nowhere_else(world, callers):
+    wrong = []
+    for role, client in callers.items():
+        client.raise_request_exception = False
+        # An expert differs from a stranger in one thing: the link.
+        values = world if role == "expert" else world | {"token": "guess"}
+        for path, readers in ADDRESSES.items():
+            for method in ["get", "post", "patch", "delete"]:
+                allowed = WRITERS if path.startswith("/api/") and method != "get" else readers
+                cookies = deepcopy(client.cookies)
+                with undone():
+                    response = getattr(client, method)(path.format(**values), BODIES.get(path))
+                client.cookies = cookies  # Takes back a sign-out.
+                if verdict(response) not in (None, role in allowed):
+                    wrong.append(f"{role}: {method.upper()} {path} gave {response.status_code}")
+    assert not wrong, "\n".join(wrong)

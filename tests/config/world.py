@@ -1,0 +1,65 @@
+"""An install with something in every table."""
+
+from contextlib import contextmanager
+
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+
+from clustering.selection import Choices
+from clustering.starting import create_clustering
+from clustering.stat_sets import save_stat_set
+from config.models import ApiKey
+from players import uploads
+from players.models import Alias
+from ratings.publishing import publish
+from runs.execution import execute_in_foreground
+from surveys.editing import save_survey
+from surveys.health import check_health
+from surveys.models import Ballot
+from surveys.planning import plan
+from tests.factories import make_league
+from tests.ratings.fits import make_survey, run_fit
+
+
+def make_world():
+    """Returns the values that addresses need, by name."""
+    league = make_league(players=12, years=(2023, 2024), name="League")
+    player, group = league.players.earliest("pk"), league.groups.get()
+    survey = save_survey(make_survey(league, count=120), state="open")
+    survey.left_out.add(league.players.latest("pk"))
+    survey.groups.add(group)
+    expert = survey.experts.first()
+    listed = list(league.players.values_list("pk", flat=True)[:3])
+    Ballot.objects.create(expert=expert, season=survey.season, players=listed, unlisted_below=False)
+    plan(survey.pk)
+    check_health(survey.pk)
+    fit = run_fit(survey)
+    publish(fit.main_ranking(), "Public", is_public=True)
+    clustering = create_clustering(Choices("league", ["Goals", "Hits"], k=3))
+    execute_in_foreground(clustering.run)
+    file = SimpleUploadedFile("stats.csv", b"Name,Goals\nPlayer 01,3\n")
+    return {
+        "player": player.pk,
+        "line": player.lines.latest("pk").pk,
+        "season": survey.season_id,
+        "alias": Alias.objects.create(league=league, player=player, kind="name", text="Öne").pk,
+        "upload": uploads.store("stats", file, {"league": "League", "season": "2025"}).pk,
+        "expert": expert.pk,
+        "token": expert.token,
+        "fit": fit.pk,
+        "ranking": fit.main_ranking().pk,
+        "edition": publish(fit.main_ranking(), "Private").pk,
+        "clustering": clustering.pk,
+        "stat_set": save_stat_set(group, "C", ["Goals"]).pk,
+        "person": User.objects.create_user("person", password="a password").pk,
+        "key": ApiKey.objects.create_key(name="Spare")[0].prefix,
+    }
+
+
+@contextmanager
+def undone():
+    """So that each request meets the same world."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
