@@ -47,7 +47,7 @@ def consume(queue: str) -> None:
     """Celery's worker without its command line, which would take over signals and the terminal."""
     os.environ["CELERY_SKIP_CHECKS"] = "true"  # They import every view.
     if queue == "runs":
-        os.nice(10)  # On a shared machine, pages come before fits.
+        os.nice(5)  # On a shared machine, pages come before fits.
     django.setup()
     logging.getLogger("runs").setLevel(logging.INFO)
     worker = app.WorkController(

@@ -33,6 +33,7 @@ class GroupSerializer(serializers.ModelSerializer):
 
 
 class LeagueSerializer(serializers.ModelSerializer):
+    slug = serializers.CharField()
     seasons = SeasonSerializer(many=True)
     groups = GroupSerializer(many=True)
 

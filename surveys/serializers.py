@@ -24,6 +24,7 @@ class Names(serializers.ListField):
 
 class SurveySerializer(serializers.ModelSerializer):
     league = serializers.CharField(source="league.slug", help_text="Its slug or name.")
+    slug = serializers.CharField(read_only=True)
     season = serializers.CharField(required=False, help_text="By default the league's latest.")
     groups = Names("name", help_text="None is all.")
     positions = serializers.ListField(
@@ -44,7 +45,7 @@ class SurveySerializer(serializers.ModelSerializer):
     class Meta:
         model = Survey
         exclude = ["id", "revision"]
-        read_only_fields = ["slug", "created_at"]
+        read_only_fields = ["created_at"]
 
     def create(self, data: dict[str, Any]) -> Survey:
         league = find_league(data["league"]["slug"])

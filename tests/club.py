@@ -15,6 +15,14 @@ import requests
 from tests.install import free_port, wait_for
 
 PATIENCE_SECONDS = 60
+# In one process, to save the time of starting four.
+SET_UP = """
+from django.core.management import call_command
+call_command("migrate")
+call_command("import_stats", "stats.csv", "--league=Club", "--season=2024")
+call_command("import_answers", "answers.csv", "--league=Club", "--survey=panel")
+call_command("api_key", "create", "Club", "--write")
+"""
 
 
 class Club:
@@ -22,16 +30,15 @@ class Club:
         self.install = install
         self.port = free_port()
         self.address = f"http://127.0.0.1:{self.port}"
-        self.import_league(players, stats, answers, np.random.default_rng(seed))
-        self.key = install.run("api_key", "create", "Club", "--write").stdout.strip()
+        self.write_files(players, stats, answers, np.random.default_rng(seed))
+        self.key = install.run("shell", "--no-imports", "-c", SET_UP).stdout.split()[-1]
 
-    def import_league(self, players, stats, answers, rng):
+    def write_files(self, players, stats, answers, rng):
         skill = rng.normal(size=players)
         names = np.array([f"Player {n:04}" for n in range(players)])
         counts = rng.poisson(30 * np.exp(np.outer(skill, rng.normal(0.1, 0.2, stats))))
         table = pd.DataFrame(counts).add_prefix("Stat ")
         table.assign(name=names).to_csv(self.install.folder / "stats.csv", index=False)
-        self.install.run("import_stats", "stats.csv", "--league=Club", "--season=2024")
 
         left = rng.integers(players, size=answers)
         right = (left + rng.integers(1, players, size=answers)) % players
@@ -42,7 +49,6 @@ class Club:
             "loser": names[np.where(won, right, left)],
         }
         pd.DataFrame(given).to_csv(self.install.folder / "answers.csv", index=False)
-        self.install.run("import_answers", "answers.csv", "--league=Club", "--survey=panel")
 
     def serve(self, *args):
         self.install.serve(*args, port=self.port)
@@ -81,7 +87,8 @@ class Club:
         return [Scout(expert["name"], expert["link"]) for expert in added]
 
     def lost_answers(self, scouts):
-        rows = csv.DictReader(self.request("GET", "surveys/panel/export/").text.splitlines())
+        exported = self.request("GET", "surveys/panel/export/").content.decode("utf-8-sig")
+        rows = csv.DictReader(exported.splitlines())
         stored = {(row["expert"], row["winner_name"], row["loser_name"]) for row in rows}
         return {answer for scout in scouts for answer in scout.acknowledged} - stored
 

@@ -37,6 +37,10 @@ class Schema(AutoSchema):
         is_public = self.method == "GET" and getattr(self.view, "readers", "") == "anyone"
         return super().get_auth() + ([{}] if is_public else [])
 
+    def _get_paginator(self) -> Any:
+        """A list that a POST returns is not in pages."""
+        return super()._get_paginator() if self.method == "GET" else None  # type: ignore[no-untyped-call]
+
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
         operation = super().get_operation(*args, **kwargs)
         if operation:

@@ -17,6 +17,7 @@ from ratings.models import Edition, Ranking
 
 class EditionSerializer(serializers.ModelSerializer):
     league = serializers.CharField(source="league.slug")
+    slug = serializers.CharField()
     credit = serializers.CharField(source="league.credit", help_text="Who made the stats.")
     page = serializers.CharField(source="get_absolute_url", help_text="Its permanent address.")
     ranking = RankingSerializer()

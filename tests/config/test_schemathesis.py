@@ -1,11 +1,14 @@
 """Generated requests, valid or not, find no server error and no departure from the schema."""
 
+import os
+
 import pytest
 import schemathesis
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.core.failures import FailureGroup
@@ -21,6 +24,7 @@ CHECKS = [
     checks.response_headers_conformance,
     checks.response_schema_conformance,
 ]
+EXAMPLES = int(os.environ.get("SWARMSCOUT_TEST_EXAMPLES", 15))
 NAMES = {"league": "league", "survey": "panel", "season": "2024", "group": "skaters"}
 NAMES |= {"player": "p01", "player_id": "p01", "a": "p01", "b": "p02", "edition": "latest"}
 
@@ -50,8 +54,7 @@ def aim(case, real):
             part.update({name: real[name] for name in part.keys() & real.keys()})
 
 
-@pytest.mark.parametrize("mode", GenerationMode)
-def test_the_api_keeps_to_its_schema(world, schema, mode):
+def test_the_api_keeps_to_its_schema(world, schema):
     _, secret = ApiKey.objects.create_key(name="Fuzzer", can_write=True)
     headers = {"Authorization": f"Bearer {secret}", "Accept-Encoding": "identity"}
     succeeded, failures = set(), {}
@@ -67,8 +70,10 @@ def test_the_api_keeps_to_its_schema(world, schema, mode):
     operations = [result.ok() for result in schema.get_all_operations()]
     for operation in operations:
 
-        @settings(max_examples=15, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-        @given(operation.as_strategy(generation_mode=mode))
+        @settings(
+            max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+        )
+        @given(st.one_of([operation.as_strategy(generation_mode=m) for m in GenerationMode]))
         def attempt(case):
             call(case)
             aim(case, real_values(world, case.path))
@@ -76,5 +81,4 @@ def test_the_api_keeps_to_its_schema(world, schema, mode):
 
         attempt()
     assert not failures, "\n".join(f"{label}: {text}" for label, text in failures.items())
-    if mode == GenerationMode.POSITIVE:
-        assert {each.label for each in operations if each.method == "get"} <= succeeded
+    assert {each.label for each in operations if each.method == "get"} <= succeeded

@@ -9,14 +9,16 @@ def test_without_redis_answers_are_taken_and_a_run_waits(hosted_club, redis):
     club = hosted_club
     club.serve()
     [scout] = club.invite(1)
-    club.finished(club.start_fit())
     for fail, recover in [(redis.stop, redis.start), (redis.freeze, redis.thaw)]:
+        under_way = club.start_fit(**SLOW)
+        wait_until_computing(club, under_way)
         fail()
         run = club.run(club.start_fit())
         assert run["state"] == "queued"
         assert "broker cannot be reached" in run["stage"]
         for _ in range(10):
             scout.answer()
+        club.finished(under_way)
         recover()
         club.finished(run["id"])
     assert len(scout.acknowledged) == 20
