@@ -1,0 +1,49 @@
+"""Simulated panels at the article's size, on the demo's real stats."""
+
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from unittest.mock import patch
+
+import numpy as np
+
+from config import demo_data
+from numerics.simulation import SimulatedPanel
+from players.features import build_features
+
+ANSWERS = 4_699
+UNSEEN = 200_000
+# The hidden truth then agrees with about 79% of answers.
+SPREAD = 1.55
+
+
+def demo_features():
+    """Five seasons and every stat relative to the team, to come near the article's width."""
+    with patch.object(demo_data, "SEASONS", 5):
+        league = demo_data.load_demo_league()
+    for group in league.groups.all():
+        kinds = {
+            stat: ["rates", "relative"]
+            if stat in group.rates
+            else ["totals", "per_time", "relative"]
+            for stat in group.stats
+            if stat != group.playing_time
+        }
+        group.recipe = {"seasons": 5, "stats": kinds}
+        group.save()
+    season = league.seasons.last()
+    features = build_features(league, [season])
+    runs = demo_data.runs_added(season)
+    return features.matrix, np.array([runs[player] for player in features.players])
+
+
+def simulate(matrix, merit, seed, answers=ANSWERS):
+    """The panel, its answers, and more of them for scoring only."""
+    rng = np.random.default_rng(seed)
+    panel = SimulatedPanel.of(matrix, rng, merit=merit, spread=SPREAD)
+    return panel, panel.survey(answers, rng), panel.survey(UNSEEN, rng)
+
+
+def in_fresh_process(function, *arguments):
+    """So that one method's peak memory is not counted against the next."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
