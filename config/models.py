@@ -20,7 +20,7 @@ class ApiKey(AbstractAPIKey):
 class RelatedExactInRange(RelatedExact):
     """An id too large for SQLite finds nothing, as it does in Django's own integer fields."""
 
-    def as_sql(self, *args: Any) -> Any:  # type: ignore[override]
+    def as_sql(self, *args: Any) -> Any:
         if isinstance(self.rhs, int) and not -(2**63) <= self.rhs < 2**63:
             raise EmptyResultSet
         return super().as_sql(*args)
