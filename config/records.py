@@ -7,8 +7,12 @@ from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
 
-EDITABLE_APPS = ["players", "surveys"]
-FROZEN_APPS = ["runs", "ratings", "clustering"]
+from players.models import League
+from players.signals import stats_imported
+from surveys.models import Survey
+
+APPS = ["players", "surveys", "runs", "ratings", "clustering"]
+EDITABLE = ("players.", "surveys.", "clustering.StatSet", "clustering.Stamp")
 BULKY = (models.BinaryField, models.JSONField, models.TextField)
 
 
@@ -25,9 +29,32 @@ class Records(admin.ModelAdmin):
         return False
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_staff and self.opts.app_label in EDITABLE_APPS
+        return request.user.is_staff and self.opts.label.startswith(EDITABLE)
 
     has_delete_permission = has_change_permission
+
+    def get_queryset(self, request: HttpRequest) -> models.QuerySet:
+        bulky = [field.name for field in self.opts.fields if isinstance(field, BULKY)]
+        return super().get_queryset(request).defer(*bulky)
+
+    def save_model(self, *args: Any) -> None:
+        super().save_model(*args)
+        refresh_derived()
+
+    def delete_model(self, *args: Any) -> None:
+        super().delete_model(*args)
+        refresh_derived()
+
+    def delete_queryset(self, *args: Any) -> None:
+        super().delete_queryset(*args)
+        refresh_derived()
+
+
+def refresh_derived() -> None:
+    """Plans, panel health and similar players must not go on showing what was changed."""
+    Survey.objects.update(revision=models.F("revision") + 1)
+    for league in League.objects.all():
+        stats_imported.send(League, league=league)
 
 
 def layout(model: type[models.Model]) -> dict[str, Any]:
@@ -36,7 +63,7 @@ def layout(model: type[models.Model]) -> dict[str, Any]:
     # Links and JSON hold rules that span records, which only the product's own pages keep.
     fixed = [field for field in fields if field.is_relation or isinstance(field, models.JSONField)]
     return {
-        "list_display": ["__str__", *(field.attname for field in brief[:8])],
+        "list_display": [field.attname for field in brief[:9]],
         "search_fields": [field.name for field in brief if field.name in ("name", "title")],
         "readonly_fields": [field.name for field in fixed],
         "exclude": [field.name for field in model._meta.many_to_many],
@@ -46,6 +73,6 @@ def layout(model: type[models.Model]) -> dict[str, Any]:
 site = admin.AdminSite()
 site.site_header = site.site_title = "Swarmscout records"
 site.index_title = "Raw records"
-for label in EDITABLE_APPS + FROZEN_APPS:
+for label in APPS:
     for model in apps.get_app_config(label).get_models():
         site.register(model, Records, **layout(model))

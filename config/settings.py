@@ -220,6 +220,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
+    "TAGS": [{"name": name} for name in ["editions", "leagues", "imports", "surveys", "fits"]],
     "ENUM_NAME_OVERRIDES": {
         "RunStateEnum": "runs.models.Run.State",
         "SurveyStateEnum": "surveys.models.Survey.State",

@@ -37,6 +37,9 @@ class Schema(AutoSchema):
         is_public = self.method == "GET" and getattr(self.view, "readers", "") == "anyone"
         return super().get_auth() + ([{}] if is_public else [])
 
+    def get_summary(self) -> str:
+        return self.get_description().partition(".")[0]
+
     def _get_paginator(self) -> Any:
         """A list that a POST returns is not in pages."""
         return super()._get_paginator() if self.method == "GET" else None  # type: ignore[no-untyped-call]

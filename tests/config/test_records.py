@@ -1,6 +1,7 @@
 from django.urls import reverse
 
-from config.records import FROZEN_APPS, site
+from clustering.models import Stamp
+from config.records import EDITABLE, site
 from players.models import League, Player
 from tests.factories import make_league
 
@@ -25,7 +26,7 @@ def test_only_admins_read_records(world, admin_client, viewer_client, write_clie
 
 
 def test_what_runs_computed_cannot_be_changed(world, admin_client):
-    frozen = [record for record in one_of_each() if record._meta.app_label in FROZEN_APPS]
+    frozen = [record for record in one_of_each() if not record._meta.label.startswith(EDITABLE)]
     assert {"Run", "Inputs", "Fit", "Rating", "Edition"} <= {type(r).__name__ for r in frozen}
     for record in frozen:
         for page in ["add", "change", "delete"]:
@@ -36,7 +37,7 @@ def test_what_runs_computed_cannot_be_changed(world, admin_client):
 
 
 def test_no_deletion_takes_a_result_with_it(world, admin_client):
-    frozen = [model for model in site._registry if model._meta.app_label in FROZEN_APPS]
+    frozen = [model for model in site._registry if not model._meta.label.startswith(EDITABLE)]
     before = [list(model.objects.values_list()) for model in frozen]
     for record in one_of_each():
         admin_client.post(address(record, "delete"), {"post": "yes"})
@@ -47,5 +48,6 @@ def test_other_records_can_be_mended_or_deleted(admin_client):
     league = make_league(players=2)
     admin_client.post(address(league, "change"), {"name": "Mended", "slug": league.slug})
     assert League.objects.get().name == "Mended"
+    assert Stamp.objects.exists()
     admin_client.post(address(league, "delete"), {"post": "yes"})
     assert not Player.objects.exists()

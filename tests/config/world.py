@@ -12,6 +12,7 @@ from clustering.stat_sets import save_stat_set
 from config.models import ApiKey
 from players import uploads
 from players.models import Alias
+from players.signals import stats_imported
 from ratings.publishing import publish
 from runs.execution import execute_in_foreground
 from surveys.editing import save_survey
@@ -25,6 +26,7 @@ from tests.ratings.fits import make_survey, run_fit
 def make_world():
     """Returns the values that addresses need, by name."""
     league = make_league(players=12, years=(2023, 2024), name="League")
+    stats_imported.send(None, league=league)
     player, group = league.players.earliest("pk"), league.groups.get()
     survey = save_survey(make_survey(league, count=120), state="open")
     survey.left_out.add(league.players.latest("pk"))
