@@ -10,7 +10,7 @@ from numerics.recipes import Lines, Recipe
 
 # Every weight starts with the same prior, so a column's scale says how much is expected of it:
 # less of each older season, and much more of the gap between two groups.
-FADE = 0.4
+FADE = 0.3
 OFFSET = 5.0
 # Values beyond about this many standard deviations are drawn in, and keep their order.
 OUTLIER = 6.0
