@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
-from django.urls import path
+from django.urls import path, re_path
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -167,11 +167,13 @@ class LineList(generics.GenericAPIView):
 
 urlpatterns = [
     path("leagues/", LeagueList.as_view(), name="leagues"),
-    path("leagues/<str:slug>/", LeagueDetail.as_view(), name="league"),
-    path("leagues/<str:slug>/players/", PlayerList.as_view(), name="league-players"),
-    path(
-        "leagues/<str:slug>/players/<path:player_id>/", PlayerDetail.as_view(), name="league-player"
+    path("leagues/<slug:slug>/", LeagueDetail.as_view(), name="league"),
+    path("leagues/<slug:slug>/players/", PlayerList.as_view(), name="league-players"),
+    re_path(
+        r"^leagues/(?P<slug>[-\w]+)/players/(?P<player_id>[^\x00]+)/$",
+        PlayerDetail.as_view(),
+        name="league-player",
     ),
-    path("leagues/<str:slug>/stats/", LineList.as_view(), name="league-stats"),
+    path("leagues/<slug:slug>/stats/", LineList.as_view(), name="league-stats"),
     path("imports/stats/", StatImportView.as_view(), name="import-stats"),
 ]

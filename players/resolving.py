@@ -17,6 +17,7 @@ HINTED = re.compile(r"(.+?)(?: ?[(\[]([^()\[\]]*)[)\]]| (?:--?|–|—) (.+)|,? 
 class Resolver:
     def __init__(self, roster: Roster) -> None:
         self.roster = roster
+        self.recalled: dict[str, str] = {}
 
     def matches(self, text: str, season: Season) -> list[Known]:
         """Everyone whom the text could mean, leaving out other seasons' players if it can."""
@@ -32,7 +33,8 @@ class Resolver:
         if len(found) > 1:
             remembered = self.remembered.get(name_key(text))
             found = [known for known in found if fits_hint(known, hint, season)] or found
-            if len(found) > 1 and remembered in found:
+            if len(found) > 1 and remembered and remembered in found:
+                self.recalled[text] = remembered.label(season.year)
                 return [remembered]
         return found
 

@@ -6,6 +6,9 @@ from django.core.exceptions import ValidationError
 
 MAX_NAME = 40
 YEAR = re.compile(r"(1[89]\d\d|20\d\d)(?:[.,]0+)?")
+FRILLS = re.compile(
+    r"^season | ?\*$|(?: regular)? season$|(?<=\d)[,. ](?=\d{3}(?:[,. ]|$))", re.IGNORECASE
+)
 SPANS = [
     re.compile(r"(\d{4}|\d\d) ?[-–—−/_ ] ?(\d{4}|\d\d)"),
     re.compile(r"(\d{4})(\d{4}|\d\d)(?:[.,]0+)?"),
@@ -20,10 +23,11 @@ def parse_season(text: str) -> tuple[str, int | None]:
     name = " ".join(text.split())
     if not name or len(name) > MAX_NAME:
         raise ValidationError(f"A season needs a name of 1 to {MAX_NAME} characters: 2023-24, say.")
-    if year := YEAR.fullmatch(name):
+    bare = FRILLS.sub("", name)
+    if year := YEAR.fullmatch(bare):
         return year[1], int(year[1])
     for pattern in SPANS:
-        if span := pattern.fullmatch(name):
+        if span := pattern.fullmatch(bare):
             start = full_year(span[1])
             if str(start + 1).endswith(span[2]) and YEAR.fullmatch(str(start)):
                 return f"{start}-{str(start + 1)[2:]}", start + 1

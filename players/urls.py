@@ -6,16 +6,16 @@ from players.import_views import STATS
 app_name = "players"
 urlpatterns = [
     path("leagues/", views.leagues, name="leagues"),
-    path("leagues/<str:slug>/", views.league, name="league"),
-    path("leagues/<str:slug>/stats.<str:extension>", views.download, name="download"),
-    path("manage/leagues/<str:slug>/", views.league_settings, name="settings"),
+    path("leagues/<slug:slug>/", views.league, name="league"),
+    path("leagues/<slug:slug>/stats.<str:extension>", views.download, name="download"),
+    path("manage/leagues/<slug:slug>/", views.league_settings, name="settings"),
     path(
-        "manage/leagues/<str:slug>/aliases/<int:alias_id>/forget/",
+        "manage/leagues/<slug:slug>/aliases/<int:alias_id>/forget/",
         views.forget_alias,
         name="forget_alias",
     ),
     path(
-        "manage/leagues/<str:slug>/seasons/<int:season_id>/remove/",
+        "manage/leagues/<slug:slug>/seasons/<int:season_id>/remove/",
         views.remove,
         name="remove_season",
     ),

@@ -9,7 +9,7 @@ SUMMARY = (
     r"(?:totals?|averages?|avg\.?|mean|median|sum)(?: per .*)?:?"
 )
 NOTE = (
-    r"^[#*]|^-{3}|: |©|https?:|(?:\S+ ){6}|\brows\b"
+    r"^[#*`]|^-{3}|: |©|https?:|(?:\S+ ){6}|\brows\b"
     r"|^(?:source|exported|generated|provided|end of)\b"
 )
 

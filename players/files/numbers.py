@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from django.core.exceptions import ValidationError
 
-from players.files.table import Table
+from players.files.table import Table, refuse_cells
 
 MISSING = [
     *("", "-", "--", "---", "–", "—", "−", ".", "?", "na", "n/a", "n.a.", "nan", "null", "none"),
@@ -17,6 +16,8 @@ DECIMAL = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
 # Some sites round 18:59.7 up to 18:60.
 CLOCK = r"([-+]?)(?:([0-9]{1,9}):)?([0-9]{1,9}):(60|[0-5][0-9](?:\.[0-9]+)?)"
 EITHER_WAY = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+WITH_POINT = r"[-+]?[0-9,]*\.[0-9]+|[0-9]{1,3}(?:,[0-9]{3}){2,}"
+WITH_COMMA = r"[-+]?[0-9.]*,[0-9]+|[0-9]{1,3}(?:\.[0-9]{3}){2,}"
 LARGEST = 1e30
 
 
@@ -42,17 +43,23 @@ def read_numbers(table: Table, decimal: str = "") -> Numbers:
     codes = codes.reshape(cells.shape[::-1]).T
     written = pd.Series(texts)
     bare = without_ornament(written)
-    bare = with_decimal_point(bare, decimal or find_decimal_mark(bare, table))
-    numbers = bare.where(bare.str.fullmatch(DECIMAL)).astype("float64[pyarrow]").astype(float)
-    numbers = numbers.fillna(minutes(bare[bare.str.fullmatch(CLOCK)]))
-    numbers = numbers.where(numbers.abs() < LARGEST)
-    unreadable = numbers.isna() & ~is_missing(written) & ~is_missing(bare)
-    values = numbers.to_numpy()[codes]
+    values = np.full(codes.shape, np.nan)
+    marks = np.full(cells.shape[1], decimal) if decimal else decimal_marks(bare, codes, table)
+    for mark in set(marks):
+        numbers = as_numbers(with_decimal_point(bare, mark))
+        values[:, marks == mark] = numbers[codes[:, marks == mark]]
+    unreadable = np.isnan(values) & ~(is_missing(written) | is_missing(bare)).to_numpy()[codes]
     undo_spreadsheet_clocks(values, codes, bare)
     return Numbers(
         pd.DataFrame(values, cells.index, cells.columns),
-        pd.DataFrame(unreadable.to_numpy()[codes], cells.index, cells.columns),
+        pd.DataFrame(unreadable, cells.index, cells.columns),
     )
+
+
+def as_numbers(texts: pd.Series) -> np.ndarray:
+    numbers = texts.where(texts.str.fullmatch(DECIMAL)).astype("float64[pyarrow]").astype(float)
+    numbers = numbers.fillna(minutes(texts[texts.str.fullmatch(CLOCK)]))
+    return numbers.where(numbers.abs() < LARGEST).to_numpy()
 
 
 def without_ornament(texts: pd.Series) -> pd.Series:
@@ -63,20 +70,26 @@ def without_ornament(texts: pd.Series) -> pd.Series:
     return texts.str.replace("[ '’\u202f\u2009]([0-9]{3})\\b", r"\1", regex=True)
 
 
-def find_decimal_mark(texts: pd.Series, table: Table) -> str:
-    """The cells that can be read only one way decide for those such as 1,234."""
-    open_ended = texts.str.fullmatch(EITHER_WAY)
-    telling = texts[~open_ended]
-    points = telling.str.fullmatch(r"[-+]?[0-9,]*\.[0-9]+|[0-9]{1,3}(?:,[0-9]{3}){2,}").sum()
-    commas = telling.str.fullmatch(r"[-+]?[0-9.]*,[0-9]+|[0-9]{1,3}(?:\.[0-9]{3}){2,}").sum()
-    if not points and not commas and table.separator == ";" and open_ended.any():
-        text = texts[open_ended].iloc[0]
-        row, column = table.cells.stack().str.contains(text, regex=False).idxmax()
-        raise ValidationError(
-            f"Row {row}, column '{column}': '{text}' could be thousands or a fraction. "
-            "Say whether the decimal mark is a point or a comma (--decimal)."
-        )
-    return "," if commas > points else "."
+def decimal_marks(texts: pd.Series, codes: np.ndarray, table: Table) -> np.ndarray:
+    """The cells that read only one way decide for those such as 1,234, column by column.
+
+    A column differs from the rest of the file only if most of its marked cells say so.
+    """
+    open_ended = texts.str.fullmatch(EITHER_WAY).to_numpy()
+    points, commas = (
+        (texts.str.fullmatch(pattern).to_numpy() & ~open_ended)[codes].sum(axis=0)
+        for pattern in (WITH_POINT, WITH_COMMA)
+    )
+    if not points.any() and not commas.any() and table.separator == ";":
+        for column, is_open in zip(table.cells, open_ended[codes].T, strict=True):
+            refuse_cells(
+                table.cells[column][is_open][:1],
+                "could be thousands or a fraction. Say which the decimal mark is (--decimal)",
+            )
+    unclear = open_ended[codes].sum(axis=0)
+    if commas.sum() > points.sum():
+        return np.where(points > commas + unclear, ".", ",")
+    return np.where(commas > points + unclear, ",", ".")
 
 
 def with_decimal_point(texts: pd.Series, mark: str) -> pd.Series:

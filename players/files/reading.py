@@ -1,6 +1,7 @@
 """The one reader, for stats, answers and ballots alike."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -40,20 +41,26 @@ def read_table(data: bytes, name: str, sheet: str = "") -> Table:
         text = delimited.decode(data)
         separator = delimited.find_separator(text)
         rows = delimited.split_rows(text, separator)
-    cells, sections = below_header(as_grid(rows))
+    grid, lengths = as_grid(rows)
+    cells, sections = below_header(grid)
     table = without_footers(Table(name, cells, sections, separator, notes))
     if table.cells.empty:
         raise ValidationError("The file has a header but no rows under it.")
-    return table
+    return replace(table, lengths=lengths[table.cells.index])
 
 
-def as_grid(rows: Iterator[list[str]]) -> pd.DataFrame:
-    """The rows that hold anything. Batches keep millions of cells out of Python strings."""
+def as_grid(rows: Iterator[list[str]]) -> tuple[pd.DataFrame, pd.Series]:
+    """The rows that hold anything, and how many cells each was written with.
+
+    Batches keep millions of cells out of Python strings.
+    """
     batches = []
-    height = width = 0
+    lengths: list[int] = []
+    width = 0
     while batch := list(islice(rows, BATCH_ROWS)):
-        height, width = height + len(batch), max(width, *map(len, batch))
-        check_shape(height, width)
+        lengths += map(len, batch)
+        width = max(width, *lengths[-len(batch) :])
+        check_shape(len(lengths), width)
         batches.append(
             pd.DataFrame([row + [""] * (width - len(row)) for row in batch], dtype="str")
         )
@@ -62,7 +69,7 @@ def as_grid(rows: Iterator[list[str]]) -> pd.DataFrame:
         grid = grid.apply(lambda column: column.str.strip()).set_axis(grid.index + 1)
         filled = grid != ""
         if filled.any(axis=None):
-            return grid[filled.any(axis="columns")]
+            return grid[filled.any(axis="columns")], pd.Series(lengths, grid.index)
     raise ValidationError("The file is empty.")
 
 

@@ -1,5 +1,7 @@
 """The season of each row."""
 
+import re
+
 import pandas as pd
 from django.core.exceptions import ValidationError
 
@@ -7,6 +9,8 @@ from players.files.table import Table, listing, refuse_cells, refuse_long
 from players.seasons import MAX_NAME, parse_season, season_key
 
 MAX_SEASONS = 300
+# What a spreadsheet makes of 2011-12.
+DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|[A-Z][a-z]{2}-\d\d")
 
 
 def row_seasons(table: Table, column: str, stated: str) -> pd.Series:
@@ -23,9 +27,13 @@ def row_seasons(table: Table, column: str, stated: str) -> pd.Series:
     if len(texts) > MAX_SEASONS:
         raise ValidationError(f"Column '{column}' has more than {MAX_SEASONS} different seasons.")
     parsed = {text: parse_season(text or stated) for text in texts}
-    if any(year for _, year in parsed.values()):
-        odd = [text for text, (name, year) in parsed.items() if not year and name[0].isdigit()]
-        refuse_cells(cells[cells.isin(odd)], "is not a season such as 2024 or 2023-24")
+    has_years = any(year for _, year in parsed.values())
+    odd = [
+        text
+        for text, (name, year) in parsed.items()
+        if not year and ((has_years and name[0].isdigit()) or DATE.fullmatch(name))
+    ]
+    refuse_cells(cells[cells.isin(odd)], "is not a season such as 2024 or 2023-24")
     names = {season_key(name): name for name, _ in reversed(parsed.values())}
     if stated and season_key(stated) not in names:
         raise ValidationError(

@@ -17,6 +17,7 @@ class Table:
     sections: dict[str, str] = field(default_factory=dict)
     separator: str = ","
     notes: tuple[str, ...] = ()
+    lengths: pd.Series = field(default_factory=pd.Series)
 
     def column(self, name: str) -> str:
         """The column that the analyst means, whatever the letter case."""

@@ -76,4 +76,4 @@ def as_text(cell: object) -> str:
     if isinstance(cell, datetime.timedelta):
         minutes, seconds = divmod(round(cell.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(cell).replace("\xa0", " ")
+    return str(cell).replace("\xa0", " ").replace("\0", "")

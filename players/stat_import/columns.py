@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 
 from players.files.numbers import Numbers, is_missing
 from players.files.table import Table, listing
-from players.files.vocabulary import PLAYER_WORDS, columns_called, plain
+from players.files.vocabulary import PLAYER_WORDS, SURVEY_WORDS, columns_called, plain
 from players.stat_import.corrections import Corrections
 from players.stat_import.playing_time import find_playing_time
 from players.stat_import.rates import find_rates
@@ -83,7 +83,7 @@ def is_position(column: str, numbers: Numbers) -> bool:
 def suits(role: str, column: str, table: Table, numbers: Numbers) -> bool:
     cells = table.cells[column]
     if is_missing(cells).all():
-        return False
+        return role == "name" and plain(column) == "player"
     if role == "season" and plain(column) in ("year", "yr"):
         return cells.str.contains(r"\d\d").mean() > 0.5
     if role == "id" and plain(column) == "id":
@@ -103,8 +103,9 @@ def is_stat(column: str, numbers: Numbers) -> bool:
         return False
     if NEVER_A_STAT.fullmatch(name) and (name != "x" or counts_rows(values)):
         return False
-    is_first = column == numbers.values.columns[0]
-    return not (is_first and len(values) > 2 and counts_rows(values)) and not is_year(name, values)
+    is_first = column == numbers.values.columns[0] and counts_rows(values)
+    is_order = plain(column) in SURVEY_WORDS["rank"] and bool((np.diff(values) > 0).all())
+    return not ((is_first or is_order) and len(values) > 2) and not is_year(name, values)
 
 
 def counts_rows(values: pd.Series) -> bool:

@@ -145,12 +145,13 @@ class Gatherer:
             return APART, True
         if clash or (age_gap and not same_birth):
             return APART, clash and not same_age
-        if sum(other.time or 0 for other in [row, *earlier]) > self.longest:
-            return APART, False
         moved = row.position and first.position and not have_in_common(row.position, first.position)
+        alike = bool(same_age) and not moved
+        if not alike and sum(other.time or 0 for other in [row, *earlier]) > self.longest:
+            return APART, False
         if len({other.team for other in namesakes}) == 1:
             return (APART if moved else ""), False
-        return TOGETHER, bool(same_age) and not moved
+        return TOGETHER, alike
 
 
 def subject_of(row: Row) -> str:

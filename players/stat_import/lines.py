@@ -8,6 +8,7 @@ import pandas as pd
 from django.db.models import Count, Max
 
 from players.models import Group, Line, Season
+from players.roster import Known
 from players.stat_import.entrants import Entrant
 from players.stat_import.groups import speciality
 from players.stat_import.playing_time import playing_time
@@ -16,13 +17,13 @@ from players.tables import pack, unpack
 FIELDS = ["team", "position", "age", "playing_time", "values"]
 
 
-def stored_lines(group: Group, places: list[tuple[Season, int]]) -> list[Line]:
+def stored_lines(group: Group, seasons: list[Season], players: list[Known]) -> list[Line]:
     """For each season and player, the line as it stands, or a blank one."""
-    lines = group.lines.filter(season__in={season for season, _ in places})
+    lines = group.lines.filter(season__in=set(seasons))
     found = {(line.season_id, line.player_id): line for line in lines}
     return [
-        found.get((season.pk, player)) or Line(season_id=season.pk, group_id=group.pk)
-        for season, player in places
+        found.get((season.pk, known.pk)) or Line(season_id=season.pk, group_id=group.pk)
+        for season, known in zip(seasons, players, strict=True)
     ]
 
 
@@ -34,7 +35,7 @@ def stats_of(lines: list[Line], group: Group) -> pd.DataFrame:
 def fill_lines(
     lines: list[Line],
     entrants: list[Entrant],
-    years: list[int | None],
+    seasons: list[Season],
     new: pd.DataFrame,
     group: Group,
 ) -> list[Line]:
@@ -46,12 +47,12 @@ def fill_lines(
     same = ((values == held) | (np.isnan(values) & np.isnan(held))).all(axis=1)
     times = times_of(pd.DataFrame(values, columns=group.stats), group)
     changed = []
-    for i, (line, entrant, year) in enumerate(zip(lines, entrants, years, strict=True)):
+    for i, (line, entrant, season) in enumerate(zip(lines, entrants, seasons, strict=True)):
         before = (line.team, line.position, line.age, line.playing_time)
         line.team = entrant.team or line.team
         if is_whole or new.empty or not line.position:
             line.position = entrant.position or line.position
-        born = entrant.main.born
+        year, born = season.year, entrant.main.born
         line.age = entrant.main.age or line.age or (year - born if year and born else None)
         line.playing_time, line.values = times[i], pack(values[i])
         after = (line.team, line.position, line.age, line.playing_time)

@@ -4,14 +4,32 @@ import datetime
 import re
 
 import pandas as pd
+from django.core.exceptions import ValidationError
 
 from players.files.numbers import Numbers, is_missing
 from players.files.season_column import row_seasons
-from players.files.table import Table, refuse_cells, refuse_long
+from players.files.table import Table, listing, refuse_cells, refuse_long
 from players.positions import SEPARATOR, TOTAL_TEAM, split_positions, split_teams
 from players.stat_import.columns import STAT_ROLES, Mapping
 
 SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
+
+
+def check_short_rows(table: Table) -> list[str]:
+    """A lost cell shifts the stats after it, but some writers just drop empty cells at the end."""
+    width = table.cells.shape[1]
+    short = table.lengths[table.lengths < width]
+    if short.empty:
+        return []
+    writes_blanks = (table.cells.iloc[:, -1][table.lengths >= width] == "").any()
+    is_cut_off = list(short.index) == [table.cells.index[-1]] and short.iloc[0] < width - 1
+    if writes_blanks or (is_cut_off and len(table.cells) > 1):
+        raise ValidationError(
+            f"Row {short.index[0]} has {short.iloc[0]} cells, but the header has {width}. "
+            "Put back what is missing, or end the row with empty cells."
+        )
+    rows = listing([str(row) for row in short.index])
+    return [f"These rows stop short of the last column, and the rest is taken as missing: {rows}."]
 
 
 def read_stats(table: Table, numbers: Numbers, mapping: Mapping) -> pd.DataFrame:

@@ -75,7 +75,7 @@ class Panel:
 
     def experts(self, names: pd.Series) -> pd.Series:
         """Primary keys, row by row. Letter case does not make another expert."""
-        refuse_cells(names[names == ""], "names no expert")
+        refuse_cells(names[(names == "") & ~names.index.duplicated()], "names no expert")
         refuse_long(names, 200)
         spellings = {name: " ".join(name.casefold().split()) for name in names.unique()}
         if len(spellings) > MAX_EXPERTS:
@@ -139,12 +139,11 @@ class Panel:
         offered = [*offered, chosen] if chosen and chosen.plays_in(season.pk) else offered
         options = {known.key: known.label(season.year) for known in offered}
         options |= {SKIP: "Leave out"} | ({} if present else {NEW: "Add, with no stats"})
-        subject = text
-        earlier = self.questions.asked.get(subject)
+        earlier = self.questions.asked.get(text)
         guess = "" if present else self.to.unknown
-        answer = self.questions.ask(subject, f"Row {row}. {why}", options, guess)
+        answer = self.questions.ask(text, f"Row {row}. {why}", options, guess)
         if earlier and not earlier.answer:
-            self.questions.asked[subject] = earlier
+            self.questions.asked[text] = earlier  # It is still open for another season.
         return answer
 
     def add(self, text: str, season: Season, found: list[Known]) -> Known:
@@ -159,12 +158,16 @@ class Panel:
         return known
 
     def report(self, counts: dict[str, int], roles: dict[str, str]) -> Report:
+        recalled = [
+            pair for pair in self.resolver.recalled.items() if pair[0] not in self.to.choices
+        ]
         return Report(
             league=self.league.name,
             into=self.survey.name,
             seasons=[s.name for s in self.league.seasons.all() if s.pk in self.seasons],
             counts=counts | {"new_players": len(self.roster.added)},
-            notes=self.notes,
+            notes=self.notes
+            + [f"Read '{text}' as {who}, as chosen before." for text, who in recalled],
             questions=list(self.questions.asked.values()),
             columns=[
                 Column(name, roles.get(name, "ignore"), example=self.table.example(name))

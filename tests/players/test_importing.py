@@ -184,6 +184,9 @@ def test_strangers_with_other_stats_get_their_own_group():
         ("Player,Season\nA,2023\nB,20233", "", "Row 3, column 'Season'"),
         ("Player,Team,G\nA,X,1\n,X,2\nB,X,3", "2024", "Row 3, column 'Player': an empty cell"),
         ("Player,Age\nA,old", "2024", "Row 2, column 'Age': 'old'"),
+        ("Player,G,A\nA,1,\nB,2\nC,3,4", "2024", "Row 3 has 2 cells, but the header has 3"),
+        ("Player,G,A,P\nA,1,2,3\nB,2", "2024", "Row 3 has 2 cells"),
+        ("Player,Season\nA,Dec-11", "", "'Dec-11' is not a season"),
         ("G,A\n1,2", "2024", "No column holds"),
         ("Al Pha,10\nBe Ta,12", "2024", "no header row"),
         ("id,Player,G\nx,Al Pha,1\nx,Be Ta,2", "2024", "id 'x' to both"),
@@ -203,3 +206,17 @@ def test_commands_correct_columns_and_export_what_imports_again(tmp_path):
     assert out.getvalue().splitlines()[1] == "1-1,'=1+1,2024,players,,,,-4"
     assert load(out.getvalue()).counts["unchanged_lines"] == 2
     assert list(stored()["name"]) == ["=1+1", "<b>x</b>"]
+
+
+def test_a_squad_table_with_sections_days_of_age_and_totals():
+    report = load("""
+        --- Please cite us
+        ,,,,Playing Time,Playing Time,Performance,Per 90 Minutes,Per 90 Minutes,,-additional
+        Player,Nation,Pos,Age,MP,Min,Gls,Gls,xG+xAG,Matches,-9999
+        Al Pha,fr FRA,"FW,MF",24-123,30,"2,101",12,0.51,0.7,Matches,12e45678
+        Be Ta,de GER,GK,31-004,2,180,0,0.00,0.0,Matches,00123456
+        Squad Total,,,26.2,38,"3,420",66,1.74,2.0,,-9999
+    """)
+    assert Group.objects.get().rates == ["Per 90 Minutes Gls", "xG+xAG"]
+    assert (report.playing_time, list(stored()["age"])) == ("Min", [24, 31])
+    assert list(stored()["player_id"]) == ["12e45678", "00123456"]

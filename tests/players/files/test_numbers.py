@@ -53,3 +53,8 @@ def test_formatted_numbers_read_back(cents, european):
     marks = str.maketrans(",.", ".," if european else ",.")
     cells = [f"{n / 100:,.2f}".translate(marks) for n in cents]
     assert list(read(*cells).values["X"]) == pytest.approx([n / 100 for n in cents])
+
+
+def test_a_column_may_have_a_decimal_mark_of_its_own():
+    values = read_numbers(table('Player,X,Y,Z\nA,1.5,"0,9","1,234"\nB,2.5,"0,8",7')).values
+    assert values.loc[2, "X":].tolist() == [1.5, 0.9, 1234]
