@@ -1,12 +1,14 @@
 """Rows that are about no player: averages, totals and notes."""
 
+import re
 from dataclasses import replace
 
 from players.files.table import Table
 
-SUMMARY = (
+SUMMARY = re.compile(
     r"(?:(?:league|lg|team|squad|opponent|grand|overall|mlb) )?"
-    r"(?:totals?|averages?|avg\.?|mean|median|sum)(?: per .*)?:?"
+    r"(?:totals?|averages?|avg\.?|mean|median|sum)(?: per .*)?:?",
+    re.IGNORECASE,
 )
 NOTE = (
     r"^[#*`]|^-{3}|: |©|https?:|(?:\S+ ){6}|\brows\b"
@@ -16,16 +18,16 @@ NOTE = (
 
 def without_footers(table: Table) -> Table:
     cells = table.cells
-    filled = (cells != "").sum(axis="columns")
-    labels = [cells[column].str.lower() for column in cells.columns[:3]]
-    first_label = labels[0]
-    for label in labels[1:]:
-        unlabelled = first_label.str.fullmatch(r"[-0-9]*")
-        first_label = first_label.mask(unlabelled, label)
-    is_note = (filled == 1) & first_label.str.contains(NOTE) & (cells.shape[1] > 1)
-    dropped = first_label.str.fullmatch(SUMMARY) | is_note
+    label = cells.iloc[:, 0]
+    for column in cells.columns[1:3]:
+        if (is_blank := (label == "") | label.str.isdigit() | (label == "-")).any():
+            label = label.mask(is_blank, cells[column])
+    dropped = label.isin([text for text in label.unique() if SUMMARY.fullmatch(text)])
+    if cells.shape[1] > 1:
+        alone = label[sum(cells[column] != "" for column in cells) == 1]
+        dropped[alone.index] |= alone.str.contains(NOTE, case=False)
     if not dropped.any():
         return table
-    rows = ", ".join(f"{row} ({text[:30]})" for row, text in first_label[dropped].head(5).items())
+    rows = ", ".join(f"{row} ({text[:30]})" for row, text in label[dropped].head(5).items())
     note = f"Left out {dropped.sum()} summary or note row(s): {rows}."
     return replace(table, cells=cells[~dropped], notes=(*table.notes, note))

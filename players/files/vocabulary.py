@@ -1,6 +1,7 @@
 """What files call their columns. Within each entry the better word comes first."""
 
 import re
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -53,6 +54,7 @@ HEADER_WORDS = frozenset(
 )
 
 
+@lru_cache(maxsize=2**14)
 def plain(column: str) -> str:
     """'Player ID', 'player_id' and a second 'PlayerID (2)' all give 'playerid'."""
     return re.sub(r" \(\d+\)$|[^a-z0-9%]", "", anyascii(column).lower())

@@ -1,5 +1,7 @@
 """Files of pairwise answers: winner and loser, or left, right and a verdict."""
 
+from itertools import repeat
+
 import numpy as np
 import pandas as pd
 from django.core.exceptions import ValidationError
@@ -132,12 +134,16 @@ def not_yet_stored(answers: pd.DataFrame, stored: QuerySet[Answer]) -> pd.DataFr
 
 
 def insert(answers: pd.DataFrame) -> None:
-    """Plain SQL, since a million model instances take several times as long as storing them."""
-    columns = ", ".join([*FIELDS, "source"])
-    rows = answers.assign(source=Answer.Source.IMPORTED.value)
+    """Each database's bulk path, since making model instances takes longer than storing them."""
+    into = f"{Answer._meta.db_table} ({', '.join(FIELDS)}, source)"
+    rows = zip(*(answers[field].tolist() for field in FIELDS), repeat(Answer.Source.IMPORTED.value))
     with connection.cursor() as cursor:
-        for start in range(0, len(rows), BATCH):
-            batch = rows.iloc[start : start + BATCH].to_numpy()
-            marks = ", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(batch))
-            sql = f"INSERT INTO {Answer._meta.db_table} ({columns}) VALUES {marks}"
-            cursor.execute(sql, batch.ravel().tolist())
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {into} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            # With the default 2 MB, the indexes keep spilling while other writers wait.
+            cursor.execute("PRAGMA cache_size = -100000")
+            cursor.executemany(f"INSERT INTO {into} VALUES (%s, %s, %s, %s, %s, %s)", rows)
+            cursor.execute("PRAGMA cache_size = -2000")
