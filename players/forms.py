@@ -40,7 +40,7 @@ class StatTargetForm(TargetForm):
         label="Decimal mark",
         required=False,
         choices=[
-            ("", "As the file shows"),
+            ("", "Automatic"),
             ("point", "Point: 1,234.5"),
             ("comma", "Comma: 1.234,5"),
         ],

@@ -1,5 +1,6 @@
 """Upload, preview, correct, import: the same pages for stats, answers and ballots."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,6 +25,7 @@ from players.stat_import.corrections import ROLES, Corrections
 SHOWN_COLUMNS = 380
 SHOWN_QUESTIONS = 200
 CORRECTIONS = ("roles", "renames", "choices")
+COMMAND_FLAG = re.compile(r" \(--[a-z-]+\)")
 LATER_FIELDS = ("sheet", "decimal", "unknown")
 
 
@@ -121,7 +123,7 @@ def show(
         report = importer.run(table, stored.target, True)
         columns = report.columns
     except ValidationError as error:
-        errors = error.messages
+        errors = [COMMAND_FLAG.sub("", message) for message in error.messages]
     if not stored.name.lower().endswith(".xlsx"):
         del form.fields["sheet"]
     questions = sorted(report.questions, key=lambda q: bool(q.answer)) if report else []

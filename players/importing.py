@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import pandas as pd
 from django.db import transaction
+from django.utils.http import urlencode
 
 from players.files.table import Table
 from players.lookup import league_to_fill, seasons_to_fill
@@ -75,6 +76,7 @@ class Plan:
     def report(self) -> Report:
         file, group = self.file, self.group
         added = sum(not line.pk for line in self.lines)
+        shown = {"season": self.seasons[-1].name, "group": group.name}
         return Report(
             league=self.league.name,
             into=group.name,
@@ -86,7 +88,7 @@ class Plan:
                 "new_lines": added,
                 "changed_lines": len(self.changed) - added,
                 "unchanged_lines": len(self.lines) - len(self.changed),
-                "merged_players": sum(len(entrant.rows) > 1 for entrant in self.entrants),
+                "players_with_merged_rows": sum(len(entrant.rows) > 1 for entrant in self.entrants),
                 "stats": len(self.names),
             },
             notes=[
@@ -97,7 +99,7 @@ class Plan:
             ],
             questions=list(self.questions.asked.values()),
             columns=reporting.describe_columns(file, group, self.names),
-            url=self.league.get_absolute_url(),
+            url=f"{self.league.get_absolute_url()}?{urlencode(shown)}",
             playing_time=next((c for c, s in self.names.items() if s == group.playing_time), ""),
         )
 

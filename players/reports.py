@@ -1,11 +1,13 @@
 """What an import did or would do, and what it asks the analyst."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
 
 MAX_LISTED = 20
+PLURAL = r"s\b"
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,11 @@ class Report:
         return [(name.replace("_", " "), count) for name, count in self.counts.items() if count]
 
     def summary(self) -> str:
-        return f"{self.place()}: {', '.join(f'{name} {n:,}' for name, n in self.figures())}."
+        counts = [
+            f"{n:,} {re.sub(PLURAL, '', name, count=1) if n == 1 else name}"
+            for name, n in self.figures()
+        ]
+        return f"{self.place()}: {', '.join(counts)}."
 
     def lines(self) -> Iterator[str]:
         yield self.summary()

@@ -25,7 +25,7 @@ class Resolver:
         bare_id = re.sub(r"^(\d+)\.0$", r"\1", text.rpartition("\\")[2])
         if known := roster.with_id(text) or roster.with_id(bare_id):
             return [known]
-        name = text.partition("\\")[0].rstrip("*").removeprefix("'")
+        name = text.partition("\\")[0].rstrip("*")
         found, hint = self.called(name), ""
         if not found and (hinted := HINTED.fullmatch(name)):
             found, hint = self.called(hinted[1]), next(filter(None, hinted.groups()[1:]), "")

@@ -64,6 +64,7 @@ class Roster:
         self.new_aliases: dict[tuple[str, str], Known] = {}
         for kind, text, player in league.aliases.values_list("kind", "text", "player"):
             self.index_alias(kind, text, by_pk[player])
+        self.file_ids: set[str] = set()
         self.added: list[Known] = []
         self.changed: set[Known] = set()
 
@@ -83,7 +84,7 @@ class Roster:
     def free_key(self, name: str) -> str:
         stem = key = fold(name).replace(" ", "-")[:90] or "player"
         number = 1
-        while self.with_id(key):
+        while self.with_id(key) or key in self.file_ids:
             number += 1
             key = f"{stem}-{number}"
         return key

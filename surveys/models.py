@@ -3,10 +3,12 @@ import secrets
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Greatest, Least
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
 from players.models import Group, League, Player, Season
+from players.signals import stats_imported
 
 MAX_QUOTA = 5000
 
@@ -82,6 +84,12 @@ class Review(models.Model):
 
     def __str__(self) -> str:
         return f"{type(self).__name__} of {self.survey}"
+
+
+@receiver(stats_imported)
+def review_pools(league: League, **kwargs: object) -> None:
+    """New stats can change who is in a pool, and what experts are shown."""
+    league.surveys.update(revision=models.F("revision") + 1)
 
 
 class Plan(Review):

@@ -66,11 +66,18 @@ def as_grid(rows: Iterator[list[str]]) -> tuple[pd.DataFrame, pd.Series]:
         )
     if width:
         grid = pd.concat(batches, ignore_index=True).fillna("").astype("str")
-        grid = grid.apply(lambda column: column.str.strip()).set_axis(grid.index + 1)
+        grid = grid.apply(tidy_cells).set_axis(grid.index + 1)
         filled = grid != ""
         if filled.any(axis=None):
             return grid[filled.any(axis="columns")], pd.Series(lengths, grid.index)
     raise ValidationError("The file is empty.")
+
+
+def tidy_cells(cells: pd.Series) -> pd.Series:
+    """Exports, ours too, put an apostrophe before text that looks like a formula."""
+    cells = cells.str.strip()
+    is_guarded = cells.str.startswith("'")
+    return cells.str.replace(r"^'([-=+@])", r"\1", regex=True) if is_guarded.any() else cells
 
 
 def below_header(grid: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:

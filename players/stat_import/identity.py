@@ -30,9 +30,9 @@ def identify(
     for entrant in entrants:
         by_season[entrant.main.season].append(entrant)
     found: dict[Entrant, Known] = {}
-    ids = {entrant.main.id for entrant in entrants}
+    roster.file_ids = {entrant.main.id for entrant in entrants}
     for name in sorted(by_season, key=lambda name: seasons[name].year or 0):
-        matcher = Matcher(seasons[name], group, roster, questions, ids, second_source)
+        matcher = Matcher(seasons[name], group, roster, questions, second_source)
         found |= matcher.match(by_season[name])
     return [found[entrant] for entrant in entrants]
 
@@ -77,11 +77,10 @@ class Matcher:
         group: int,
         roster: Roster,
         questions: Questions,
-        ids: set[str],
         second_source: bool,
     ) -> None:
         self.season, self.group, self.roster, self.questions = season, group, roster, questions
-        self.ids, self.second_source = ids, second_source
+        self.second_source = second_source
         self.found: dict[Entrant, Known] = {}
         self.claimed: dict[Known, Entrant] = {}
 
@@ -131,7 +130,7 @@ class Matcher:
         return {known: evidence for known, evidence in ranked if not evidence.is_ruled_out}
 
     def may_take_id(self, known: Known) -> bool:
-        if known.key in self.ids:
+        if known.key in self.roster.file_ids:
             return False
         return known.is_key_made_up or (self.second_source and not known.has_second_id)
 

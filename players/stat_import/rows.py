@@ -89,7 +89,6 @@ def names_and_ids(table: Table, mapping: Mapping) -> tuple[pd.Series, pd.Series]
     ids = stated(table, mapping.column("id")).str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     ids = ids.mask(ids.isin(["", "-9999"]), inline_ids).rename(mapping.column("id") or columns[0])
     names = names.str.replace(r"(\w\w\.?) ?\*\+?$", r"\1", regex=True)
-    names = names.str.replace(r"^'([-=+@])", r"\1", regex=True)
     names = names.mask(names == "", ids).rename(columns[-1] if columns else ids.name)
     refuse_cells(names[names == ""], "names no player")
     refuse_long(names, 200)

@@ -1,6 +1,7 @@
 """Files of pairwise answers: winner and loser, or left, right and a verdict."""
 
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -136,7 +137,9 @@ def not_yet_stored(answers: pd.DataFrame, stored: QuerySet[Answer]) -> pd.DataFr
 def insert(answers: pd.DataFrame) -> None:
     """Each database's bulk path, since making model instances takes longer than storing them."""
     into = f"{Answer._meta.db_table} ({', '.join(FIELDS)}, source)"
-    rows = zip(*(answers[field].tolist() for field in FIELDS), repeat(Answer.Source.IMPORTED.value))
+    rows: Any = zip(
+        *(answers[field].tolist() for field in FIELDS), repeat(Answer.Source.IMPORTED.value)
+    )
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {into} FROM STDIN") as copy:

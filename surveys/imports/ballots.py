@@ -14,10 +14,7 @@ from players.reports import Report
 from surveys.imports.panel import Destination, Panel
 from surveys.models import Ballot
 
-UNLISTED = {
-    "below": "Unlisted players rank below the listed ones",
-    "unseen": "Unlisted players were unseen",
-}
+UNLISTED = {"below": "rank below the list", "unseen": "were unseen"}
 ORDINALS = words("first second third fourth fifth sixth seventh eighth ninth tenth")
 PLACE = re.compile(
     r"(?:pick|rank|choice|place|player|vote|no)?[ _.#]*(\d{1,4})(?:st|nd|rd|th)?"
@@ -44,7 +41,7 @@ def import_ballots(
         picks["player"] = panel.players(picks["text"]).to_numpy()
         ballots = as_ballots(picks, unlisted_below=unlisted == "below")
         counts = {"ballots": len(ballots), "picks": len(picks)} | replace_stored(ballots, panel)
-        panel.notes.append(f"{UNLISTED[unlisted]}.")
+        panel.notes.append(f"Unlisted players {UNLISTED[unlisted]}.")
         report = panel.report(counts | {"left_out": int((picks["player"] == 0).sum())}, roles)
         if not dry_run:
             report.refuse_open_questions()

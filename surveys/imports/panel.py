@@ -148,10 +148,8 @@ class Panel:
 
     def add(self, text: str, season: Season, found: list[Known]) -> Known:
         name, _, key = text.partition("\\")
-        is_free = key and len(key) <= 100 and not self.roster.with_id(key)
-        known = found[0] if found else self.roster.add(name or key, key if is_free else "")
-        if not found and name != text:
-            self.roster.by_name[name_key(text)].append(known)
+        known = found[0] if found else self.roster.with_id(key[:100])
+        known = known or self.roster.add(name or text, key[:100])
         if not known.plays_in(season.pk):
             known.sightings.append(Sighting(season.pk, season.year, 0, "", "", None, None))
             self.new_lines.append((known, season))
@@ -173,5 +171,5 @@ class Panel:
                 Column(name, roles.get(name, "ignore"), example=self.table.example(name))
                 for name in self.table.cells
             ],
-            url=f"/manage/surveys/{self.survey.slug}/",
+            url=self.survey.get_absolute_url(),
         )

@@ -37,8 +37,8 @@ class BallotTargetForm(AnswerTargetForm):
         max_length=200, required=False, help_text="Whose list it is, if the file does not say."
     )
     unlisted = forms.ChoiceField(
-        label="Players who are not on a ballot",
-        choices=[("", "Choose…"), *UNLISTED.items()],
+        label="Unlisted players",
+        choices=[("", "Choose…"), *((key, text.capitalize()) for key, text in UNLISTED.items())],
         help_text="Below, as in an award vote or a draft. Unseen, if a scout saw only some.",
     )
 

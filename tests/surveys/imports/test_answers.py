@@ -7,6 +7,8 @@ from django.core.management import call_command
 from players.files.reading import read_path
 from players.importing import import_stats
 from players.models import Line, Player
+from players.spreadsheets import to_csv
+from surveys.exporting import HEADER, answer_rows
 from surveys.imports.answers import import_answers
 from surveys.imports.panel import Destination
 from surveys.models import Answer, Expert, Survey
@@ -128,3 +130,16 @@ def test_real_panels_twice(real_data, stats, file, count):
     for _ in range(2):
         run(real_data / f"{file}.csv")
     assert Answer.objects.count() == count
+
+
+def test_an_export_imports_again_with_its_ties():
+    answer("expert,left,right,verdict\n=E,x,y,tie\n=E,x,y,right")
+    exported = to_csv(HEADER, answer_rows(Survey.objects.get()))
+    assert answer(exported).counts["already_there"] == 2
+
+
+def test_new_stats_have_the_leagues_surveys_reviewed():
+    answer("winner,loser\nAl Pha,Be Ta", season="2024")
+    before = Survey.objects.get().revision
+    assert load("Player,G\nAl Pha,1\nBe Ta,2").counts["new_players"] == 0
+    assert Survey.objects.get().revision > before
