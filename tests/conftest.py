@@ -38,7 +38,8 @@ def pytest_sessionfinish(session):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "install" in item.fixturenames or item.path.parent.name == "numerics":
+        fixtures = {"db", "transactional_db", "live_server"} & set(item.fixturenames)
+        if not fixtures and not item.get_closest_marker("django_db"):
             item.add_marker("standalone")
 
 

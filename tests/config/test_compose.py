@@ -12,7 +12,6 @@ import pytest
 from tests.club import Club
 from tests.install import ROOT, Install, responds, wait_for
 
-pytestmark = pytest.mark.standalone
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 
 

@@ -1,7 +1,7 @@
 """Each stated limit gives a clear refusal from a real server under a cap on memory and time."""
 
 import http.client
-import sys
+import shutil
 import zipfile
 from io import BytesIO
 
@@ -12,10 +12,7 @@ import xlsxwriter
 from tests.club import Club
 from tests.install import Install
 
-pytestmark = [
-    pytest.mark.standalone,
-    pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's prlimit"),
-]
+pytestmark = pytest.mark.skipif(not shutil.which("prlimit"), reason="prlimit is not on PATH")
 SECONDS = 30
 MEMORY = 2**30
 

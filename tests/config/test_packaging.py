@@ -11,13 +11,10 @@ import requests
 
 from tests.install import ROOT, Install
 
-pytestmark = [
-    pytest.mark.standalone,
-    pytest.mark.skipif(
-        not os.environ.get("SWARMSCOUT_TEST_INSTALL"),
-        reason="takes minutes and a package index: set SWARMSCOUT_TEST_INSTALL",
-    ),
-]
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("SWARMSCOUT_TEST_INSTALL"),
+    reason="takes minutes and a package index: set SWARMSCOUT_TEST_INSTALL",
+)
 
 
 @pytest.fixture(scope="module")
