@@ -30,7 +30,7 @@ def possible_axes(stats: list[str], members: Members) -> list[Axis]:
         return axes
     places, shares = principal_components(standardise(values))
     return [
-        Axis(f"Component {n + 1} ({share:.0%} of variance)", places[:, n].round(3))
+        Axis(f"Component {n + 1} ({share:.0%})", places[:, n].round(3))
         for n, share in enumerate(shares)
     ] + axes
 
@@ -43,10 +43,10 @@ def scatter(
         f"{name}axis": {"title": {"text": axis.title}}
         for name, axis in zip("xyz", axes, strict=False)
     }
-    layout: Figure = {**titles, "dragmode": "zoom"}
+    layout: Figure = {**titles, "dragmode": "zoom", "annotations": labels(members, axes, marked)}
     if len(axes) == 3:
         camera = {"eye": {"x": 1.5, "y": -1.5, "z": 0.7}, "center": {"z": -0.15}}
-        scene = {**titles, "dragmode": "turntable", "aspectmode": "cube", "camera": camera}
+        scene = {**layout, "dragmode": "turntable", "aspectmode": "cube", "camera": camera}
         layout = {"scene": scene}
     return {
         "data": traces(members, clusters, axes, marked, len(axes)),
@@ -64,10 +64,20 @@ def strip_plot(
     layout = {
         "xaxis": {"title": {"text": stat}},
         "yaxis": tiers | {"showgrid": False},
+        "annotations": labels(members, axes, marked),
         "showlegend": False,
         "hovermode": "closest",
     }
     return {"data": traces(members, clusters, axes, marked, 1), "layout": layout}
+
+
+def labels(members: Members, axes: Sequence[Axis], marked: np.ndarray) -> list[Figure]:
+    return [
+        {key: axis.values[row] for key, axis in zip("xyz", axes, strict=False)}
+        | {"text": str(members.columns["name"][row]), "bgcolor": "--raised", "ax": 0, "ay": -40}
+        | {"font": {"color": "--text"}, "arrowcolor": "--text", "arrowwidth": 1, "arrowhead": 0}
+        for row in marked[:MOST_MARKED]
+    ]
 
 
 def traces(
@@ -101,12 +111,7 @@ def traces(
         drawn.append(trace(rows, str(cluster), marker))
     if len(marked):
         marker = {"color": "--text", "size": size + 3, "symbol": "diamond"}
-        named = {
-            "mode": "markers+text",
-            "textposition": "top center",
-            "textfont": {"color": "--text", "size": 14, "weight": 700},
-        }
-        drawn.append(trace(marked[:MOST_MARKED], "Found", marker) | named)
+        drawn.append(trace(marked[:MOST_MARKED], "Found", marker))
     return drawn
 
 

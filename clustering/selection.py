@@ -44,12 +44,14 @@ class Selection:
     table: StatTable
     considered: int
     left_out: list[dict[str, object]]
+    is_simulated: bool
 
 
 def fit_numbers(run_id: int | None, season: Season) -> pd.DataFrame:
     """The numbers that a run offers for a season, indexed by the players' primary keys.
 
     A kind of run offers them by naming a function of (run, season) as "numbers" in RUN_KINDS.
+    The frame's attrs["is_simulated"] says that they come from simulated answers.
     """
     if run_id is None:
         return pd.DataFrame()
@@ -119,7 +121,8 @@ def select(choices: Choices) -> Selection:
         raise ValidationError(f"No player has {', '.join(absent)} in {season}.")
     kept, left_out = apply_filters(table, choices)
     chosen = StatTable(table.players[kept], table.stats.loc[kept, choices.stats])
-    return Selection(choices, season, group, chosen, len(kept), left_out)
+    is_simulated = extra.attrs.get("is_simulated", False)
+    return Selection(choices, season, group, chosen, len(kept), left_out, is_simulated)
 
 
 def apply_filters(table: StatTable, choices: Choices) -> tuple[np.ndarray, list[dict[str, object]]]:

@@ -29,6 +29,8 @@ def create_clustering(choices: Choices) -> Clustering:
     inputs = {name: np.array(players[name].tolist(), str) for name in TEXTS}
     inputs |= {"pk": players.index.to_numpy(int), "values": values}
     title = f"{kind.label} on {summarise(choices.stats)}: {season.league}, {season}"
+    if selection.is_simulated:
+        title += " (simulated answers)"
     with transaction.atomic():
         return Clustering.objects.create(
             run=create_run("clustering", title, asdict(choices), inputs, choices.seed),

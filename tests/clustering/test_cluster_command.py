@@ -75,7 +75,9 @@ def test_the_group_is_the_one_with_the_stats(upload, command):
 
 def ratings(run, season):
     players = list(season.lines.order_by("player__name").values_list("player", flat=True))
-    return pd.DataFrame({"rating": [0, 0, 0, 0, 0, 0, 8, 9]}, index=players)
+    numbers = pd.DataFrame({"rating": [0, 0, 0, 0, 0, 0, 8, 9]}, index=players)
+    numbers.attrs["is_simulated"] = True
+    return numbers
 
 
 def test_a_fit_lends_its_numbers_across_groups(upload, command, settings, viewer_client):
@@ -85,6 +87,7 @@ def test_a_fit_lends_its_numbers_across_groups(upload, command, settings, viewer
     fit = Run.objects.create(kind="fit", state="finished")
     rows = command("cluster", "--league=l", "--stat=rating", "--fit", fit.pk, "--min=GP=25")
     assert clusters(rows) == {"Hal": 1, "Ann": 2, "Bea": 2, "Cat": 2, "Eve": 2}
+    assert "simulated" in str(Clustering.objects.get())
     run_id = Clustering.objects.get().pk
     for path in ["/clusters/{}/", "/clusters/{}/players.csv", "/api/v1/clusterings/{}/players/"]:
         assert viewer_client.get(path.format(run_id)).status_code == 404

@@ -63,7 +63,7 @@ def test_users_text_stays_text(admin_page, upload, command):
     assert "'=1+1" in [row["name"] for row in rows]
     admin_page.goto(Clustering.objects.get().get_absolute_url() + "?search=x")
     admin_page.wait_for_selector("#map .drawn")
-    expect(admin_page.locator("#map .textpoint")).to_have_text("<b>x</b>")
+    expect(admin_page.locator("#map .annotation-text")).to_have_text("<b>x</b>")
     admin_page.locator("#map .point").first.hover(force=True)
     expect(admin_page.locator("#map .hovertext")).to_contain_text("<i>G</i>: 9")
     admin_page.goto(f"/clusters/similar/{Line.objects.get(player__name='Ann').pk}/")
