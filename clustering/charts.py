@@ -45,7 +45,10 @@ def scatter(
     }
     layout: Figure = {**titles, "dragmode": "zoom", "annotations": labels(members, axes, marked)}
     if len(axes) == 3:
-        camera = {"eye": {"x": 1.5, "y": -1.5, "z": 0.7}, "center": {"z": -0.15}}
+        camera = {
+            "eye": {"x": 1.5, "y": -1.5, "z": 0.7},
+            "center": {"x": -0.08, "y": -0.08, "z": -0.15},
+        }
         scene = {**layout, "dragmode": "turntable", "aspectmode": "cube", "camera": camera}
         layout = {"scene": scene}
     return {
