@@ -112,7 +112,7 @@ class Plan:
         has_others = self.group.lines.count() > len(self.lines)
         if has_others and measure_of(self.group) != self.old_measure:
             lines.remeasure(self.group)
-        lines.choose_main_lines(self.seasons)
+        lines.choose_main_lines(self.league, self.seasons)
         stats_imported.send(Group, league=self.league)
 
 

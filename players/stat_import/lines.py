@@ -1,19 +1,18 @@
 """Laying a file's lines over those that the league has."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count, Max
 
-from players.models import Group, Line, Season
+from players.models import Group, League, Line, Season
 from players.roster import Known
 from players.stat_import.entrants import Entrant
 from players.stat_import.groups import speciality
 from players.stat_import.playing_time import playing_time
 from players.tables import pack, unpack
 
+BATCH = 2_000
 FIELDS = ["team", "position", "age", "playing_time", "values"]
 
 
@@ -69,7 +68,7 @@ def times_of(stats: pd.DataFrame, group: Group) -> list[float | None]:
 def save_lines(lines: list[Line]) -> None:
     Line.objects.bulk_create(
         lines,
-        batch_size=2000,
+        batch_size=BATCH,
         update_conflicts=True,
         unique_fields=["id"],
         update_fields=FIELDS,
@@ -84,21 +83,20 @@ def remeasure(group: Group) -> None:
     save_lines(lines)
 
 
-def choose_main_lines(seasons: Iterable[Season]) -> None:
+def choose_main_lines(league: League, seasons: Iterable[Season]) -> None:
     """A player in several groups is listed where they have the largest share of playing time."""
-    for season in seasons:
-        lines = season.lines.order_by("group_id")
-        several = season.lines.values("player").annotate(n=Count("pk")).filter(n__gt=1)
-        shared = lines.filter(player__in=several.values("player"))
-        rows = list(shared.values_list("pk", "player", "group", "playing_time"))
-        if not rows:
-            continue
-        longest = dict(lines.values_list("group").annotate(Max("playing_time")))
-        # A goalie has the same minutes in the goalies' table and in that of all players.
-        edge = {g.pk: 1.1 if speciality(g.stats) else 1 for g in season.league.groups.all()}
-        shares: defaultdict[int, dict[int, float]] = defaultdict(dict)
-        for pk, player, group, time in rows:
-            shares[player][pk] = edge[group] * ((time or 0) / (longest[group] or 1) + 1e-9)
-        shared.update(is_main=False)
-        main = [max(found, key=found.__getitem__) for found in shares.values()]
-        Line.objects.filter(pk__in=main).update(is_main=True)
+    # A goalie has the same minutes in the goalies' table and in that of all players.
+    edge = {group.pk: 1.1 if speciality(group.stats) else 1 for group in league.groups.all()}
+    if len(edge) < 2:
+        return
+    fields = ["pk", "season", "player", "group", "playing_time", "is_main"]
+    rows = Line.objects.filter(season__in=seasons).order_by("group_id").values_list(*fields)
+    lines = pd.DataFrame(list(rows), columns=fields)
+    time = lines["playing_time"].astype(float)
+    share = (time / time.groupby([lines["season"], lines["group"]]).transform("max")).fillna(0)
+    merit = lines["group"].map(edge) * (share + 1e-9)
+    is_main = lines.index.isin(merit.groupby([lines["season"], lines["player"]]).idxmax())
+    for value in (True, False):
+        wrong = lines["pk"][(is_main == value) & (lines["is_main"] != value)].tolist()
+        for start in range(0, len(wrong), BATCH):
+            Line.objects.filter(pk__in=wrong[start : start + BATCH]).update(is_main=value)
