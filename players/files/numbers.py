@@ -44,7 +44,7 @@ def read_numbers(table: Table, decimal: str = "") -> Numbers:
     written = pd.Series(texts)
     bare = without_ornament(written)
     values = np.full(codes.shape, np.nan)
-    marks = np.full(cells.shape[1], decimal) if decimal else decimal_marks(bare, codes, table)
+    marks = decimal_marks(bare, codes, table, decimal)
     for mark in set(marks):
         numbers = as_numbers(with_decimal_point(bare, mark))
         values[:, marks == mark] = numbers[codes[:, marks == mark]]
@@ -70,26 +70,28 @@ def without_ornament(texts: pd.Series) -> pd.Series:
     return texts.str.replace("[ '’\u202f\u2009]([0-9]{3})\\b", r"\1", regex=True)
 
 
-def decimal_marks(texts: pd.Series, codes: np.ndarray, table: Table) -> np.ndarray:
-    """The cells that read only one way decide for those such as 1,234, column by column.
+def decimal_marks(texts: pd.Series, codes: np.ndarray, table: Table, stated: str) -> np.ndarray:
+    """The cells that read only one way decide for those such as 1,234.
 
     A column differs from the rest of the file only if most of its marked cells say so.
     """
     open_ended = texts.str.fullmatch(EITHER_WAY).to_numpy()
+    unclear = open_ended[codes].sum(axis=0)
     points, commas = (
         (texts.str.fullmatch(pattern).to_numpy() & ~open_ended)[codes].sum(axis=0)
         for pattern in (WITH_POINT, WITH_COMMA)
     )
-    if not points.any() and not commas.any() and table.separator == ";":
-        for column, is_open in zip(table.cells, open_ended[codes].T, strict=True):
+    has_point, has_comma = points > commas + unclear, commas > points + unclear
+    is_mixed = has_point.any() and has_comma.any()
+    is_silent = table.separator == ";" and not (points + commas).any()
+    if not stated and (is_mixed or is_silent):
+        for i in np.flatnonzero((points + commas == 0) & (unclear > 0)):
             refuse_cells(
-                table.cells[column][is_open][:1],
+                table.cells.iloc[open_ended[codes[:, i]], i][:1],
                 "could be thousands or a fraction. Say which the decimal mark is (--decimal)",
             )
-    unclear = open_ended[codes].sum(axis=0)
-    if commas.sum() > points.sum():
-        return np.where(points > commas + unclear, ".", ",")
-    return np.where(commas > points + unclear, ",", ".")
+    usual = stated or ("," if commas.sum() > points.sum() else ".")
+    return np.select([has_point, has_comma], [".", ","], usual)
 
 
 def with_decimal_point(texts: pd.Series, mark: str) -> pd.Series:

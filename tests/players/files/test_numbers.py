@@ -55,6 +55,8 @@ def test_formatted_numbers_read_back(cents, european):
     assert list(read(*cells).values["X"]) == pytest.approx([n / 100 for n in cents])
 
 
-def test_a_column_may_have_a_decimal_mark_of_its_own():
-    values = read_numbers(table('Player,X,Y,Z\nA,1.5,"0,9","1,234"\nB,2.5,"0,8",7')).values
-    assert values.loc[2, "X":].tolist() == [1.5, 0.9, 1234]
+def test_columns_with_different_decimal_marks_leave_a_third_open():
+    mixed = table('Player,X,Y,Z\nA,1.5,"0,9","1,234"\nB,2.5,"0,8",7')
+    with pytest.raises(ValidationError, match="column 'Z': '1,234' could be"):
+        read_numbers(mixed)
+    assert read_numbers(mixed, ".").values.loc[2, "X":].tolist() == [1.5, 0.9, 1234]
