@@ -39,7 +39,7 @@ def under_load(club, database):
     club.api("POST", "editions/", {"ranking": ranking["id"]})
     scouts = club.invite(EXPERTS)
     # More than can finish, so that one is always computing and some are saved meanwhile.
-    fits = [club.start_fit(preset="article", seed=number) for number in range(12)]
+    fits = [club.start_fit(preset=preset) for preset in ["default", "default", "article"] * 6]
     reads = []
 
     def read():

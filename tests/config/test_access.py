@@ -61,6 +61,7 @@ ADDRESSES = {
     "/manage/runs/{fit}/progress/": ADMIN,
     "/manage/runs/{fit}/cancel/": ADMIN,
     "/manage/leagues/league/": ADMIN,
+    "/manage/leagues/league/features/{group}/": ADMIN,
     "/manage/leagues/league/aliases/{alias}/forget/": ADMIN,
     "/manage/leagues/league/seasons/{season}/remove/": ADMIN,
     **each("/manage/imports/", ["stats/", "answers/", "ballots/"], ADMIN),
@@ -110,7 +111,7 @@ def test_every_url_is_listed(world):
     listed = {resolve(urlsplit(path.format(**world)).path).route for path in ADDRESSES}
     # One check on the prefix guards all of Django's admin, which test_records.py walks.
     ours = {each for each in routes(get_resolver().url_patterns) if not each.startswith("records/")}
-    assert not ours - listed
+    assert sorted(ours - listed) == []
 
 
 def verdict(response):

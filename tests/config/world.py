@@ -44,6 +44,7 @@ def make_world():
     return {
         "player": player.pk,
         "line": player.lines.latest("pk").pk,
+        "group": group.pk,
         "season": survey.season_id,
         "alias": Alias.objects.create(league=league, player=player, kind="name", text="Öne").pk,
         "upload": uploads.store("stats", file, {"league": "League", "season": "2025"}).pk,
