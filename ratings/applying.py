@@ -31,7 +31,9 @@ def numbers(run: Run, season: Season) -> pd.DataFrame:
     if ranking is None:
         raise ValidationError(f"Run {run.pk} has not rated {season}.")
     rows = ranking.ratings.values_list("player", "rating", "consensus")
-    return pd.DataFrame(rows, columns=["pk", "rating", "consensus"]).set_index("pk")
+    table = pd.DataFrame(rows, columns=["pk", "rating", "consensus"]).set_index("pk")
+    table.attrs["is_simulated"] = ranking.is_simulated
+    return table
 
 
 def formula_stats(fit: Fit) -> list[str]:

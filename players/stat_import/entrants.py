@@ -83,7 +83,7 @@ class Gatherer:
         # A file that has a way to show a traded player would have used it.
         self.shows_trades = any(row.is_total or SEPARATOR in row.team for row in rows)
         times = [row.time for row in rows if row.time]
-        self.longest = 1.2 * max(times) if len(times) >= 100 else float("inf")
+        self.longest = max(times) if len(times) >= 100 else float("inf")
 
     def gather(self) -> list[Entrant]:
         alike: defaultdict[tuple[str, str, str], list[Row]] = defaultdict(list)
@@ -146,12 +146,13 @@ class Gatherer:
         if clash or (age_gap and not same_birth):
             return APART, clash and not same_age
         moved = row.position and first.position and not have_in_common(row.position, first.position)
-        alike = bool(same_age) and not moved
-        if not alike and sum(other.time or 0 for other in [row, *earlier]) > self.longest:
+        # Someone who changes clubs hardly plays as much as the busiest player, and never far more.
+        workload = sum(other.time or 0 for other in [row, *earlier]) / self.longest
+        if workload > 1.2:
             return APART, False
         if len({other.team for other in namesakes}) == 1:
             return (APART if moved else ""), False
-        return TOGETHER, alike
+        return TOGETHER, bool(same_age) and not moved and workload < 0.9
 
 
 def subject_of(row: Row) -> str:

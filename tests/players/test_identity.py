@@ -110,3 +110,10 @@ def test_typed_names_that_fit_several_or_none(text, message):
     load(NAMESAKES)
     with pytest.raises(ValidationError, match=message):
         find(text)
+
+
+def test_namesakes_born_alike_stay_two_if_one_could_not_have_played_so_much():
+    others = [f"Player {n:03},AAA,2000,{1000 + 20 * n},{n}" for n in range(100)]
+    rows = ["Al Pha,AAA,2000,2900,9", "Al Pha,BBB,2000,2800,3"]
+    load("\n".join(["Player,Team,Born,Min,Goals", *rows, *others]))
+    assert Player.objects.filter(name="Al Pha").count() == 2

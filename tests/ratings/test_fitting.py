@@ -7,6 +7,8 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 
+from clustering.selection import Choices
+from clustering.starting import create_clustering
 from players.features import StatMap, build_features
 from players.models import Group, Line, Player
 from ratings.api.serializers import describe_formula
@@ -164,3 +166,11 @@ def test_a_season_with_none_of_the_stats_is_refused(fit):
     other.groups.update(stats=list("abcde"))
     with pytest.raises(ValidationError, match="none of the formula's stats"):
         apply_to_season(fit, other.seasons.get(), StatMap())
+
+
+def test_a_fit_can_be_tiered_again_with_filters(fit):
+    choices = Choices("test-league", ["rating"], positions=["D"], k=2, fit=fit.pk)
+    clustering = create_clustering(choices)
+    execute(clustering.pk)
+    assert "simulated" in clustering.run.title
+    assert sum(cluster.size for cluster in clustering.clusters.all()) == 10
