@@ -41,12 +41,13 @@ class Answers:
         random: ArrayLike = True,
     ) -> Self:
         """Each keyword takes one value for all answers, or one for each."""
+        winner = np.asarray(winner, np.int32)
 
         def column(values: ArrayLike, dtype: type) -> np.ndarray:
-            return np.broadcast_to(np.asarray(values, dtype), np.shape(winner))
+            return np.broadcast_to(np.asarray(values, dtype), winner.shape)
 
         answers = cls(
-            winner=column(winner, np.int32),
+            winner=winner,
             loser=column(loser, np.int32),
             tie=column(tie, bool),
             weight=column(weight, float),

@@ -24,8 +24,9 @@ PATIENCE = 25
 INFORMANTS = 3
 ARTICLE_INFORMANTS = 20
 # Disagreements that a step of one standard deviation must save, and the penalty at the start.
-PENALTY = 0.22
-START_COST = 2.5
+PENALTY = 0.6
+START_COST = 10.0
+CLOSE_CALLS = (10, 2000)
 # A large swarm is scored in blocks of particles, which fit in cache and share out among threads.
 BLOCK = 256
 MAX_THREADS = 4
@@ -69,13 +70,28 @@ def _around_posterior(
         return wins.disagreements(centre + axes @ positions.T) + penalty(positions)
 
     particles, iterations = settings.size
-    reach = (START_COST / price / axes.shape[1]) ** 0.5
-    start, aim = reach * rng.standard_normal((2, particles, axes.shape[1]), np.float32)
+    steps = _promising_steps(centre[:, 0], axes, wins, 2 * particles, rng)
+    start, aim = np.split(steps * np.sqrt(START_COST / (penalty(steps).mean() or 1)), 2)
     start[0] = 0
     flight = fly(cost, start, (aim - start) / 2, INFORMANTS, rng)
     patience = PATIENCE if settings.iterations is None else iterations
     best, history = _follow(flight, iterations, patience, tick, penalty)
     return Fit(posterior.weights + posterior.factor @ best, history, posterior)
+
+
+def _promising_steps(
+    ratings: np.ndarray, axes: np.ndarray, wins: Wins, count: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Random blends of the directions that favour the winners of the closest calls.
+
+    Only those answers can change sides within a short step. Any other direction would move the
+    ratings, and cost accuracy, without saving a disagreement.
+    """
+    winner, loser, weight = wins.verdicts
+    closest = np.argsort(np.abs(ratings[winner] - ratings[loser]), kind="stable")
+    calls = closest[: np.clip(len(closest) // 12, *CLOSE_CALLS)]
+    directions = weight[calls, None] * (axes[winner[calls]] - axes[loser[calls]])
+    return (1 + 1.5 * rng.standard_normal((count, len(calls)), np.float32)) @ directions
 
 
 def _from_random_start(

@@ -27,9 +27,10 @@ Progress = Callable[[float, str], None]
 MAX_FEATURES = 4_000
 # With fewer random matchups than this, all answers are scored, chosen or not.
 ENOUGH_RANDOM = 20
-# The posterior takes its own prior variances as known, and all experts as alike. With stats, that
-# makes its intervals about this much too narrow in simulation.
+# The posterior takes its own prior variances as known, and all experts as alike. In simulation,
+# that makes its intervals about this much too narrow.
 MARGIN = 1.2
+MARGIN_WITHOUT_STATS = 1.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,7 @@ def rate(
     tick = stages.begin("Working out the ranges")
     posterior = fit.posterior or fit_wins(matrix, wins, tick=lambda: tick(0))
     strayed = (matrix @ (fit.weights - posterior.weights)).std()
-    margin = MARGIN if has_stats else 1.0
+    margin = MARGIN if has_stats else MARGIN_WITHOUT_STATS
     unexplained = float(np.hypot(margin * posterior.own_spread, strayed))
     slope = slopes.get("rating", 1.0)
     formula = Formula(fit.weights, margin * posterior.factor, unexplained, slope)

@@ -29,17 +29,21 @@ class Wins:
     def of(cls, answers: Answers) -> Self:
         first = np.minimum(answers.winner, answers.loser)
         second = np.maximum(answers.winner, answers.loser)
-        # As the parts of one complex number, wins and losses are summed in a single pass.
-        record = np.empty(len(answers), complex)
-        record.real = answers.weight * np.where(answers.tie, 0.5, first == answers.winner)
-        record.imag = answers.weight - record.real
+        share = np.where(answers.tie, 0.5, first == answers.winner)
         size = int(second.max(initial=0)) + 1
-        table = sparse.coo_array((record, (first, second)), (size, size)).tocsr()
-        counts = np.diff(table.indptr)
-        answered = (counts + np.bincount(table.indices, minlength=size)) > 0
+        slot = first.astype(np.int64) * size + second
+        keys = None
+        # A slot for every possible matchup spares a sort, where that is not many more.
+        if size**2 > 4 * len(answers):
+            keys, slot = np.unique(slot, return_inverse=True)
+        total = np.bincount(slot, answers.weight)
+        filled = np.flatnonzero(total > 0)
+        won = np.bincount(slot, answers.weight * share)[filled]
+        first, second = np.divmod(filled if keys is None else keys[filled], size)
+        answered = np.zeros(size, bool)
+        answered[first] = answered[second] = True
         index = np.cumsum(answered) - 1
-        won, lost = table.data.real.copy(), table.data.imag.copy()
-        return cls(np.flatnonzero(answered), index.repeat(counts), index[table.indices], won, lost)
+        return cls(np.flatnonzero(answered), index[first], index[second], won, total[filled] - won)
 
     @cached_property
     def total(self) -> np.ndarray:
