@@ -100,6 +100,7 @@ def start(service: Service) -> BaseProcess:
 
 
 def run_as_child(service: Service) -> None:
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # The web server would listen again.
     threading.Thread(target=end_with_parent, daemon=True).start()
     service()
 
