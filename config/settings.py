@@ -87,6 +87,7 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # The features page has several for each stat.
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
 TIME_ZONE = env.str("SWARMSCOUT_TIME_ZONE", "UTC")

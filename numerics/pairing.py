@@ -6,12 +6,19 @@ from functools import cached_property
 import numpy as np
 
 # Two players may meet if they share a `side`. `mean` and `variance` are what is believed of a
-# player's strength, and `gain` is how much the ranking stands to learn from an answer on them.
+# player's strength. An answer teaches the ranking each player's own `gain`, and about the weights
+# the squared distance between their `axes`.
+AXES = 16
 POOL = np.dtype(
-    [("id", "<i8"), ("side", "<i4"), ("mean", "<f4"), ("variance", "<f4"), ("gain", "<f4")]
+    [
+        *[("id", "<i8"), ("side", "<i4"), ("mean", "<f4"), ("variance", "<f4")],
+        *[("gain", "<f4"), ("axes", "<f2", AXES)],
+    ]
 )
 # A check has a clear favourite: close matchups alone can hardly tell an expert from a coin.
-SHARES = {"adaptive": 0.83, "random": 0.08, "repeated": 0.04, "check": 0.05}
+# The leaders have few close rivals, so only a share of their own gets them asked about.
+SHARES = {"adaptive": 0.80, "leaders": 0.03, "check": 0.05, "random": 0.08, "repeated": 0.04}
+LEADING_SHARE, MIN_LEADERS = 0.03, 6
 CANDIDATES_EACH = 20
 MIN_CANDIDATES = 60
 CHECK_CANDIDATES = 20
@@ -52,15 +59,27 @@ def sample_pairs(
     return pairs[~np.isin(pair_keys(pool["id"][pairs]), pair_keys(avoid))][:count]
 
 
+def leaders(pool: np.ndarray) -> np.ndarray:
+    """The rows of those who look best on each side."""
+    sides = [np.flatnonzero(pool["side"] == side) for side in np.unique(pool["side"])]
+    ranked = [rows[np.argsort(-pool["mean"][rows], kind="stable")] for rows in sides]
+    return np.concatenate(
+        [rows[: max(int(LEADING_SHARE * len(rows)), MIN_LEADERS)] for rows in ranked]
+    )
+
+
 def worth_asking(pool: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """For each pair of rows, the players' gains times the information in an answer, p(1 - p)."""
+    """For each pair of rows, what it could teach times the information in an answer, p(1 - p)."""
     first, second = pool[pairs.T]
     variance = first["variance"] + second["variance"]
     # Doubt about the gap draws the chance of either answer towards a half.
     damping = (1 + np.pi * variance / 8) ** -0.5
     gap = (damping * (first["mean"] - second["mean"])).clip(-30, 30)
     information = damping / (2 + 2 * np.cosh(gap))
-    return (first["gain"] + second["gain"]) * information / (1 + information * variance)
+    apart = np.subtract(first["axes"], second["axes"], dtype=np.float32)
+    gain = first["gain"] + second["gain"] + np.einsum("ij,ij->i", apart, apart)
+    # Many experts draw on one plan. The root keeps them from all going to the same odd players.
+    return np.sqrt(gain) * information / (1 + information * variance)
 
 
 @dataclass(frozen=True)
@@ -103,22 +122,27 @@ class Dealer:
         count = min(count, self.remaining)
         if count <= 0:
             return []
-        pairs = rng.permuted(rng.permutation(self.unseen_shared), axis=1)
-        is_shared = np.ones(len(pairs), bool)
+        kinds = self.draw_kinds(count, rng)
+        piles = {"repeated": rng.permuted(rng.permutation(self.unseen_shared), axis=1)}
         if self.mode != "fixed":
             wanted = max(CANDIDATES_EACH * count, MIN_CANDIDATES)
             fresh = sample_pairs(self.pool, wanted, self.seen, rng)
-            pairs = np.concatenate([fresh, pairs[:count]])
-            is_shared = np.arange(len(pairs)) >= len(fresh)
-        hand = Hand(self, pairs, is_shared)
-        return [hand.take(kind) for kind in self.draw_kinds(count, rng)]
+            piles = {"random": fresh, "repeated": piles["repeated"][:count]}
+        if "leaders" in kinds:
+            rows = leaders(self.pool)
+            piles["leaders"] = rows[sample_pairs(self.pool[rows], CANDIDATES_EACH, self.seen, rng)]
+        hand = Hand(self, piles)
+        return [hand.take(kind) for kind in kinds]
 
 
 class Hand:
     """Takes from shuffled candidates one at a time, spreading the expert's exposure to players."""
 
-    def __init__(self, dealer: Dealer, pairs: np.ndarray, is_shared: np.ndarray) -> None:
-        self.ids, self.pairs, self.is_shared = dealer.pool["id"], pairs, is_shared
+    def __init__(self, dealer: Dealer, piles: dict[str, np.ndarray]) -> None:
+        self.ids = dealer.pool["id"]
+        self.pairs = pairs = np.concatenate(list(piles.values()))
+        pile = np.repeat(list(piles), [len(each) for each in piles.values()])
+        self.is_from = {name: pile == name for name in ("random", "repeated", "leaders")}
         self.keys = pair_keys(pairs)
         self.free = np.ones(len(pairs), bool)
         self.gap = abs(np.subtract(*dealer.pool["mean"][pairs.T]))
@@ -132,13 +156,13 @@ class Hand:
     def take(self, kind: str) -> Matchup:
         first, second = self.pairs.T
         resting = self.last_shown >= self.turn - RECENT
-        allowed = narrow(self.free, self.is_shared == (kind == "repeated"))
+        allowed = narrow(self.free, self.is_from.get(kind, self.is_from["random"]))
         allowed = narrow(allowed, ~(resting[first] | resting[second]))
         worn = self.exposure > SPARE_SHOWINGS + 1.5 * self.exposure.mean()
         allowed = narrow(allowed, ~(worn[first] | worn[second]))
         load = self.exposure[first] + self.exposure[second]
         options = np.flatnonzero(allowed)
-        if kind == "adaptive":
+        if kind in ("adaptive", "leaders"):
             choice = options[np.argmax((self.worth / np.sqrt(2 + load))[options])]
         else:
             options = options[np.argsort(load[options], kind="stable")]
@@ -149,8 +173,9 @@ class Hand:
         self.exposure[pair] += 1
         self.last_shown[pair] = self.turn
         self.turn += 1
-        is_chosen = kind in ("adaptive", "check")
-        source = "adaptive" if is_chosen else "repeated" if self.is_shared[choice] else "random"
+        source = "repeated" if self.is_from["repeated"][choice] else "random"
+        if kind not in ("random", "repeated") or self.is_from["leaders"][choice]:
+            source = "adaptive"
         return int(self.ids[pair[0]]), int(self.ids[pair[1]]), source
 
 

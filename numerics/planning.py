@@ -3,6 +3,7 @@
 import numpy as np
 
 from numerics.answers import NO_BALLOT, Answers
+from numerics.pairing import AXES
 from numerics.posterior import Posterior
 from numerics.threads import one_thread
 
@@ -13,26 +14,28 @@ RIVALS = 256
 
 @one_thread()
 def with_beliefs(pool: np.ndarray, posterior: Posterior, rows: np.ndarray) -> np.ndarray:
-    """A copy of the pool that holds the posterior of `rows`, one for each of its players.
-
-    The gain counts only the doubt that is a player's own. Any close matchup teaches the weights,
-    and aiming at their doubt as well sends every expert to the same few odd players.
-    """
+    """A copy of the pool that holds the posterior of `rows`, one for each of its players."""
     answered = posterior.laplacian.wins.rows
     own = np.full(len(posterior.matrix), posterior.own_spread**2)
     own[answered] = posterior.laplacian.variances(posterior.own_spread**-2)
-    free = posterior.matrix.copy()
-    free[answered] -= posterior.absorbed
-    shared = free[rows] @ posterior.factor
+    own, shared = own[rows], posterior.loadings()[rows]
 
     pool = pool.copy()
     pool["mean"] = posterior.means[rows]
+    stake = np.zeros(len(pool))
     for side in np.unique(pool["side"]):
         members = pool["side"] == side
         # What moves a whole side moves no gap.
-        variance = own[rows[members]] + ((shared[members] - shared[members].mean(0)) ** 2).sum(1)
+        shared[members] -= shared[members].mean(axis=0)
+        variance = own[members] + (shared[members] ** 2).sum(axis=1)
         pool["variance"][members] = variance
-        pool["gain"][members] = stakes(pool["mean"][members], variance) * own[rows[members]] ** 2
+        stake[members] = stakes(pool["mean"][members], variance)
+    stake /= stake.mean()
+    pool["gain"] = stake * own**2
+    # The directions in which doubt about the weights misorders the most players.
+    sizes, directions = np.linalg.eigh((shared.T * stake) @ shared)
+    axes = (shared @ directions[:, -AXES:]) * np.sqrt(sizes[-AXES:].clip(0))
+    pool["axes"][:, : axes.shape[1]] = axes.clip(-1e4, 1e4)
     return pool
 
 

@@ -42,7 +42,7 @@ class Posterior:
     def covariance(self, rows: np.ndarray | None = None) -> np.ndarray:
         """The dense covariance of these distinct rows' strengths, by default of all."""
         rows = np.arange(len(self.matrix)) if rows is None else np.asarray(rows)
-        loadings = self._loadings()[rows]
+        loadings = self.loadings()[rows]
         own = np.eye(len(rows)) * self.own_spread**2
         _, asked, answered = np.intersect1d(rows, self._answered, return_indices=True)
         units = np.zeros((len(self._answered), len(asked)))
@@ -56,13 +56,14 @@ class Posterior:
         """Draws of strength minus mean, one in each column. Linear in rows and answers."""
         own = self.own_spread * rng.standard_normal((len(self.matrix), count), np.float32)
         own[self._answered] = self.laplacian.sample(self.own_spread**-2, count, rng)
-        return own + self._loadings() @ rng.standard_normal((len(self.weights), count))
+        return own + self.loadings() @ rng.standard_normal((len(self.weights), count))
 
     @property
     def _answered(self) -> np.ndarray:
         return self.laplacian.wins.rows
 
-    def _loadings(self) -> np.ndarray:
+    def loadings(self) -> np.ndarray:
+        """Rows by independent unit errors in the weights: how far each moves each row."""
         free = self.matrix.copy()
         free[self._answered] -= self.absorbed
         return free @ self.factor

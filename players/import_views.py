@@ -21,8 +21,6 @@ from players.models import Group, League, Season, Upload
 from players.reports import Column, Report
 from players.stat_import.corrections import ROLES, Corrections
 
-# Django takes 1,000 fields in one form.
-SHOWN_COLUMNS = 380
 SHOWN_QUESTIONS = 200
 CORRECTIONS = ("roles", "renames", "choices")
 COMMAND_FLAG = re.compile(r" \(--[a-z-]+\)")
@@ -133,8 +131,7 @@ def show(
         "form": form,
         "report": report,
         "errors": errors,
-        "columns": columns[:SHOWN_COLUMNS],
-        "unshown_columns": len(columns[SHOWN_COLUMNS:]),
+        "columns": columns,
         "questions": questions[:SHOWN_QUESTIONS],
         "unshown_questions": len(questions[SHOWN_QUESTIONS:]),
     }

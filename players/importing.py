@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import pandas as pd
 from django.db import transaction
+from django.utils.functional import lazy
 from django.utils.http import urlencode
 
 from players.files.table import Table
@@ -99,7 +100,7 @@ class Plan:
             ],
             questions=list(self.questions.asked.values()),
             columns=reporting.describe_columns(file, group, self.names),
-            url=f"{self.league.get_absolute_url()}?{urlencode(shown)}",
+            url=lazy(lambda: f"{self.league.get_absolute_url()}?{urlencode(shown)}", str)(),
             playing_time=next((c for c, s in self.names.items() if s == group.playing_time), ""),
         )
 

@@ -58,6 +58,7 @@ class Report:
     questions: list[Question]
     columns: list[Column]
     url: str = ""
+    """Lazy, since finding an address imports every view, which a command has no use for."""
     playing_time: str = ""
 
     @property

@@ -16,15 +16,6 @@ from runs.arrays import unpack_arrays
 from runs.models import Run
 
 
-def finished_fit(run_id: int) -> Fit:
-    fit = Fit.objects.filter(pk=run_id).select_related("run", "survey").first()
-    if fit is None:
-        raise ValidationError(f"There is no fit with run number {run_id}.")
-    if fit.report is None:
-        raise ValidationError(f"Run {run_id} is {fit.run.state}, so it has no ratings.")
-    return fit
-
-
 def numbers(run: Run, season: Season) -> pd.DataFrame:
     """What a fit offers to tiers and archetypes, by player."""
     ranking = Ranking.objects.filter(fit=run.pk, season=season).order_by("is_trained", "id").last()

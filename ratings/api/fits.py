@@ -13,8 +13,9 @@ from numerics.settings import PRESETS
 from players.features import StatMap
 from players.lookup import find_league, find_named, find_season
 from ratings.api.serializers import FormulaSerializer, RankingSerializer, describe_formula
-from ratings.applying import apply_to_season, finished_fit
+from ratings.applying import apply_to_season
 from ratings.fitting import create_fit
+from ratings.lookup import finished_fit
 from ratings.models import Fit
 from ratings.report import findings
 from runs.api import RunSerializer

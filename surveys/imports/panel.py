@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 from django.core.exceptions import ValidationError
+from django.utils.functional import lazy
 
 from players.files.season_column import row_seasons
 from players.files.table import Table, refuse_cells, refuse_long
@@ -171,5 +172,5 @@ class Panel:
                 Column(name, roles.get(name, "ignore"), example=self.table.example(name))
                 for name in self.table.cells
             ],
-            url=self.survey.get_absolute_url(),
+            url=lazy(self.survey.get_absolute_url, str)(),
         )

@@ -81,3 +81,15 @@ def test_adaptive_matchups_are_close_and_sides_are_random():
     assert 0.43 < (gaps["adaptive"] > 0).mean() < 0.57
     assert 0.43 < np.mean([left < right for left, right, _ in dealt]) < 0.57
     assert max(Counter(player for matchup in dealt for player in matchup[:2]).values()) <= 2
+
+
+def test_the_best_player_meets_close_rivals():
+    rng = np.random.default_rng(0)
+    pool = make_pool([0] * 900, rng)
+    pool["gain"] = np.exp(-(pool["mean"] ** 2) / 4)
+    best, *rivals = pool["id"][np.argsort(-pool["mean"])[:27]]
+
+    dealt = [each for _ in range(21) for each in deal_out("adaptive", pool, NONE, rng, 14, 200)]
+
+    met = [source for *pair, source in dealt if best in pair and set(pair) & set(rivals)]
+    assert met.count("adaptive") >= 3

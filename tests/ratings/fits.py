@@ -1,7 +1,7 @@
 import numpy as np
 
-from ratings.applying import finished_fit
 from ratings.fitting import create_fit
+from ratings.lookup import finished_fit
 from runs.execution import execute_in_foreground
 from surveys.models import Answer, Expert, Survey
 

@@ -12,8 +12,9 @@ from clustering.starting import create_clustering
 from players.features import StatMap, build_features
 from players.models import Group, Line, Player
 from ratings.api.serializers import describe_formula
-from ratings.applying import apply_to_season, finished_fit
+from ratings.applying import apply_to_season
 from ratings.fitting import create_fit
+from ratings.lookup import finished_fit
 from ratings.models import Fit
 from ratings.report import findings
 from runs.execution import execute

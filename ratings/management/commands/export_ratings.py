@@ -1,15 +1,15 @@
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any
 
 from django.core.management import BaseCommand
 
-from players.features import StatMap
 from players.lookup import find_league, find_season
 from players.spreadsheets import to_csv
-from ratings.applying import apply_to_season, finished_fit
 from ratings.columns import FIELDS, HEADER
-from ratings.models import Fit, Ranking
+from ratings.lookup import finished_fit
+from ratings.models import Fit, Ranking, Rating
 
 
 def mapping(text: str) -> tuple[str, str]:
@@ -38,23 +38,26 @@ class Command(BaseCommand):
             )
 
     def handle(self, **options: Any) -> None:
-        fit = finished_fit(options["run"])
-        stat_map = StatMap(dict(options["map_stat"]), dict(options["map_group"]))
-        ranking, ratings = self.rate(fit, options["league"], options["season"], stat_map)
+        ranking, ratings = rate(finished_fit(options["run"]), options)
         if missing := ", ".join(ranking.missing_stats):
             self.stderr.write(f"Missing in {ranking.season}, so average for all: {missing}.", str)
         rows = [(*row, ranking.is_simulated) for row in map(attrgetter(*FIELDS), ratings)]
         self.stdout.write(to_csv([*HEADER, "simulated"], rows), ending="")
 
-    def rate(
-        self, fit: Fit, league: str | None, season_name: str | None, stat_map: StatMap
-    ) -> tuple[Ranking, Any]:
-        if league or season_name:
-            season = find_season(find_league(league) if league else fit.survey.league, season_name)
-        else:
-            season = fit.main_ranking().season
-        stored = fit.rankings.filter(season=season, is_trained=True).first()
-        if stored and stat_map == StatMap():
-            return stored, stored.ratings.order_by("rank", "id")
-        draft = apply_to_season(fit, season, stat_map)
-        return draft.ranking, draft.ratings
+
+def rate(fit: Fit, options: dict[str, Any]) -> tuple[Ranking, Iterable[Rating]]:
+    if options["league"] or options["season"]:
+        league = find_league(options["league"]) if options["league"] else fit.survey.league
+        season = find_season(league, options["season"])
+    else:
+        season = fit.main_ranking().season
+    stats, groups = dict(options["map_stat"]), dict(options["map_group"])
+    stored = fit.rankings.filter(season=season, is_trained=True).first()
+    if stored and not stats and not groups:
+        return stored, stored.ratings.order_by("rank", "id")
+    # Printing stored ratings should not wait half a second for pandas.
+    from players.features import StatMap
+    from ratings.applying import apply_to_season
+
+    draft = apply_to_season(fit, season, StatMap(stats, groups))
+    return draft.ranking, draft.ratings

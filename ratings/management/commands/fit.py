@@ -7,8 +7,8 @@ from django.core.management import BaseCommand
 
 from numerics.settings import PRESETS
 from players.lookup import find_named
-from ratings.applying import finished_fit
 from ratings.fitting import create_fit
+from ratings.lookup import finished_fit
 from ratings.publishing import publish
 from ratings.report import findings
 from runs.execution import execute_in_foreground
