@@ -60,7 +60,7 @@ def panel_maker(league: League, features: Features) -> Callable[..., SimulatedPa
 
 def answered_survey(league, features, panel, quota, rng) -> Survey:
     survey = Survey(league=league, season=league.seasons.last(), name=f"Survey {next(numbers)}")
-    run_panel(save_survey(survey, quota=quota, across_groups=True), panel, features, rng, 1.1)
+    run_panel(save_survey(survey, quota=quota), panel, features, rng, 1.1)
     return survey
 
 

@@ -33,7 +33,6 @@ def load_demo(say: Callable[[str], None]) -> None:
         Survey(league=league, season=season),
         name=SURVEY,
         quota=QUOTA,
-        across_groups=True,
         state=Survey.State.OPEN,
     )
     if not survey.experts.exists():

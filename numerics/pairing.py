@@ -163,7 +163,7 @@ class Hand:
         load = self.exposure[first] + self.exposure[second]
         options = np.flatnonzero(allowed)
         if kind in ("adaptive", "leaders"):
-            choice = options[np.argmax((self.worth / np.sqrt(2 + load))[options])]
+            choice = options[np.argmax((self.worth / (2 + load) ** 0.25)[options])]
         else:
             options = options[np.argsort(load[options], kind="stable")]
             few = options[: CHECK_CANDIDATES if kind == "check" else 1]

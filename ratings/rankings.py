@@ -15,6 +15,9 @@ from ratings.roster import TEXT, Roster
 from ratings.scale import Scale
 from ratings.terms import contributions, terms_of
 
+# Finer than for a stat, or the top tier would run from the stars down to the merely good.
+TIERS_EXPLAIN = 0.95
+
 
 @dataclass(frozen=True, eq=False)
 class Rated:
@@ -96,7 +99,7 @@ def tabulate(rated: Rated, rows: np.ndarray, scale: Scale) -> pd.DataFrame:
     )
     table[["wins", "losses", "ties"]] = [rated.records[row][:, 1:].sum(axis=0) for row in rows]
     table["group_rank"] = table.groupby("group")["rank"].rank(method="min").astype(int)
-    table["tier"] = find_tiers(table["rating"].to_numpy()).labels
+    table["tier"] = find_tiers(table["rating"].to_numpy(), enough=TIERS_EXPLAIN).labels
     return table
 
 

@@ -11,7 +11,7 @@ METHODS = {
     "consensus": "The consensus",
     "ridge": "Ridge logistic regression",
     "single_stat": "The best single stat",
-    "bradley_terry": "Bradley-Terry, with no stats",
+    "bradley_terry": "Bradley-Terry (no stats)",
 }
 SPLITS = {
     "matchup": "Matchups that it had not seen",
@@ -82,9 +82,11 @@ def against_baselines(validation: Report) -> Finding:
     if lead <= 0:
         return Finding(f"{on}, no baseline does better than the swarm.")
     clear = rival in validation["clearly_better"]
+    advice = " For players with answers, the consensus is the better guide."
     return Finding(
         f"{on}, the swarm is not the best. {METHODS[rival]} leads by {lead:.2f} points, "
-        f"which is {'more than' if clear else 'within the'} noise.",
+        f"which is {'more than' if clear else 'within the'} noise."
+        + (advice if clear and "consensus" in validation["clearly_better"] else ""),
         is_warning=clear,
     )
 

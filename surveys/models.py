@@ -45,7 +45,7 @@ class Survey(models.Model):
     min_playing_time = models.JSONField(default=dict, blank=True, help_text="By group name.")
     left_out = models.ManyToManyField(Player, blank=True, related_name="+")
     across_groups = models.BooleanField(
-        default=False, help_text="Whether a matchup may have players of different groups."
+        default=True, help_text="Whether a matchup may have players of different groups."
     )
     shown_stats = models.JSONField(default=list, blank=True)
     revision = models.PositiveIntegerField(default=0, editable=False)

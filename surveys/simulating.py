@@ -26,6 +26,7 @@ def simulate_answers(
     careless: int = 0,
     seed: int = 0,
     merit: Mapping[int, float] | None = None,
+    beside_real: bool = False,
 ) -> int:
     """Adds experts who each answer the survey's quota, and returns the number of answers.
 
@@ -34,8 +35,10 @@ def simulate_answers(
     """
     check_panel(experts, careless, seed)
     real = {"expert__survey": survey, "expert__is_simulated": False}
-    if Answer.objects.filter(**real).exists() or Ballot.objects.filter(**real).exists():
-        raise ValidationError(f"'{survey}' has real answers. Simulate in a survey of its own.")
+    if not beside_real and any(kind.objects.filter(**real).exists() for kind in (Answer, Ballot)):
+        raise ValidationError(
+            f"'{survey}' has real answers. Simulate in a survey of its own, or add --beside-real."
+        )
     rng = np.random.default_rng(seed)
     features = survey_features(survey)
     believed = None

@@ -10,12 +10,13 @@ from players.tables import pack
 STATS = ["Minutes", "Goals", "Assists", "Hits", "Shot%"]
 
 
-def make_league(players=30, years=(2024,), name="Test League", seed=0):
+def make_league(players=30, years=(2024,), name="Test League", seed=0, extra_stats=0):
     """One group, "skaters". 'Player 01' (key p01) is the most skilled, and so on down."""
     rng = np.random.default_rng(seed)
+    stats = STATS + [f"Stat {n}" for n in range(extra_stats)]
     league = League.objects.create(name=name, slug=slugify(name))
     group = Group.objects.create(
-        league=league, name="skaters", stats=STATS, rates=["Shot%"], playing_time="Minutes"
+        league=league, name="skaters", stats=stats, rates=["Shot%"], playing_time="Minutes"
     )
     names = {f"p{n:02}": f"Player {n:02}" for n in range(1, players + 1)}
     roster = Player.objects.bulk_create(
@@ -28,7 +29,8 @@ def make_league(players=30, years=(2024,), name="Test League", seed=0):
         minutes = rng.integers(900, 1500, players)
         counts = rng.poisson(np.outer(skill * minutes, [0.02, 0.03]))
         hits, shooting = rng.poisson(50, players), rng.normal(8 + 2 * skill).round(1)
-        values = np.column_stack([minutes, counts, hits, shooting])
+        extra = rng.poisson(np.outer(skill * minutes, rng.uniform(0.001, 0.1, extra_stats)))
+        values = np.column_stack([minutes, counts, hits, shooting, extra])
         Line.objects.bulk_create(
             Line(
                 player=player,

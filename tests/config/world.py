@@ -23,12 +23,12 @@ from tests.factories import make_league
 from tests.ratings.fits import make_survey, run_fit
 
 
-def make_world():
+def make_world(players=12, answers=120, years=(2023, 2024), extra_stats=0):
     """Returns the values that addresses need, by name."""
-    league = make_league(players=12, years=(2023, 2024), name="League")
+    league = make_league(players, years, "League", extra_stats=extra_stats)
     stats_imported.send(None, league=league)
     player, group = league.players.earliest("pk"), league.groups.get()
-    survey = save_survey(make_survey(league, count=120), state="open")
+    survey = save_survey(make_survey(league, count=answers), state="open")
     survey.left_out.add(league.players.latest("pk"))
     survey.groups.add(group)
     expert = survey.experts.first()

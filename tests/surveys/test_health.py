@@ -125,10 +125,11 @@ def test_the_command_simulates_a_labelled_panel_that_values_a_stat(admin_client,
     assert "Simulated answers" in admin_client.get(survey.get_absolute_url()).text
 
 
-def test_simulated_answers_never_join_real_ones(survey, expert):
+def test_simulated_answers_join_real_ones_only_on_request(survey, expert):
     make_answer(expert, 1, 2)
     with pytest.raises(ValidationError, match="has real answers"):
         simulate_answers(survey)
+    assert simulate_answers(survey, experts=2, beside_real=True) > 0
 
 
 def test_evidence_that_cannot_be_fitted_is_explained(admin_client, survey, expert, monkeypatch):

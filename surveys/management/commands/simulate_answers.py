@@ -26,20 +26,30 @@ class Command(BaseCommand):
             "--stat",
             action="append",
             default=[],
-            help="a stat that the panel values; may be repeated (default: a random blend)",
+            help="a stat that the panel values; may be repeated (default: playing time)",
         )
+        parser.add_argument("--beside-real", action="store_true", help="mix with real answers")
         parser.add_argument("--seed", type=int, default=0)
 
     def handle(self, *, experts: int, careless: int, seed: int, **options: Any) -> None:
         check_panel(experts, careless, seed)
         survey = self.find_survey(options["survey"], options["league"], options["season"])
-        merit = stat_merit(survey.season, options["stat"])
+        timed = survey.league.groups.exclude(playing_time="").filter(lines__season=survey.season)
+        stats = options["stat"] or list(timed.values_list("playing_time", flat=True).distinct())
+        merit = stat_merit(survey.season, stats)
         if not survey.pk:
             quota = survey.quota if options["quota"] is None else options["quota"]
             save_survey(survey, quota=quota)
         elif options["quota"] or options["season"]:
             raise ValidationError(f"'{survey}' exists: set its season and quota on its page.")
-        count = simulate_answers(survey, experts=experts, careless=careless, seed=seed, merit=merit)
+        count = simulate_answers(
+            survey,
+            experts=experts,
+            careless=careless,
+            seed=seed,
+            merit=merit,
+            beside_real=options["beside_real"],
+        )
         self.stderr.write(f"Added {count:,} simulated answers to '{survey}'.", style_func=str)
 
     def find_survey(self, name: str, league: str | None, season: str | None) -> Survey:
