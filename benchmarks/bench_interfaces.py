@@ -34,15 +34,21 @@ def addresses(world: dict[str, object], client: Client) -> Iterator[Figure]:
 
 
 def commands(world: dict[str, object], install: Install, is_usual: bool) -> Iterator[Figure]:
+    backup = install.folder / "all.backup"
+
     def timed(*args: object, limit: float | None = None) -> Figure:
-        return Figure(f"  {args[0]}", seconds(lambda: install.run(*args), 3), "s", at_most=limit)
+        def run() -> None:
+            install.run(*args)
+            backup.unlink(missing_ok=True)
+
+        return Figure(f"  {args[0]}", seconds(run, 3), "s", at_most=limit)
 
     # Past the usual size, these take their time in the work and not in starting.
     quick = partial(timed, limit=1 if is_usual else None)
     yield timed("--help", limit=1)
     yield timed("migrate", limit=1)
     yield timed("api_key", "list", limit=1)
-    yield quick("backup", install.folder)
+    yield quick("backup", backup)
     yield quick("export_ratings", f"--run={world['fit']}")
     yield quick("export_answers", "--survey=panel")
     yield quick("export_stats", *SEASON)

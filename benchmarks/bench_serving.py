@@ -1,12 +1,14 @@
 """Ratings through the whole Django stack, with 10,000 players and a previous edition."""
 
 from collections.abc import Iterator
+from statistics import median
 
 from django.test import Client, override_settings
 from django.urls import include, path
 from rest_framework import generics, pagination, renderers, serializers
 
 from benchmarks.figures import Figure, seconds
+from ratings.api.listings import serialized
 from ratings.columns import FIELDS
 from ratings.models import Rating
 from ratings.publishing import publish
@@ -35,9 +37,9 @@ class PlainList(generics.ListAPIView):
 urlpatterns = [path("plain/", PlainList.as_view()), path("", include("config.urls"))]
 
 
-def milliseconds(client: Client, url: str) -> float:
+def milliseconds(client: Client, url: str, repeats: int = 31) -> float:
     assert client.get(url).status_code == 200, url
-    return 1000 * seconds(lambda: client.get(url), 31)
+    return 1000 * seconds(lambda: client.get(url), repeats)
 
 
 def measure(seed: int) -> Iterator[Figure]:
@@ -48,8 +50,13 @@ def measure(seed: int) -> Iterator[Figure]:
     for name in ("a first edition", "an edition with movement"):
         edition = publish(ranking, is_public=True)
         with override_settings(ROOT_URLCONF=__name__):
-            plain, ours = milliseconds(client, "/plain/"), milliseconds(client, api)
+            client.get("/plain/")
+            serialized.cache_clear()
+            first = 1000 * seconds(lambda: client.get(api))
+            turns = [[milliseconds(client, url, 5) for url in ("/plain/", api)] for _ in range(9)]
+            plain, ours = map(median, zip(*turns, strict=True))
         yield Figure(f"1,000 ratings of {name}", ours, "ms")
+        yield Figure("  a process's first request, which reads all 10,000", first, "ms")
         yield Figure("  against a plain ModelSerializer list", plain / ours, "times", at_least=3)
 
     player = ranking.ratings.order_by("rank")[5000]

@@ -28,19 +28,22 @@ class Listing:
     @cached_property
     def previous(self) -> Edition | None:
         """Only what the reader may see, or movement would give away a private edition."""
-        editions = standing_editions(self.reader).filter(league=self.ranking.season.league_id)
+        editions = standing_editions(self.reader).select_related(None)
+        editions = editions.filter(league=self.ranking.season.league_id)
         return (editions.filter(pk__lt=self.edition.pk) if self.edition else editions).first()
 
     def ratings(self) -> QuerySet[Rating]:
-        """By rank, with `movement`: places gained since the previous edition, None if new."""
-        movement: Any = Value(None, IntegerField())
-        if self.previous:
-            before = Rating.objects.filter(
-                ranking=self.previous.ranking_id, player=OuterRef("player")
-            )
-            movement = Subquery(before.values("rank"), IntegerField()) - F("rank")
-        added = {"movement": movement, "simulated": Value(self.ranking.is_simulated)}
-        return self.ranking.ratings.annotate(**added).order_by("rank", "id")
+        return ratings_since(self.ranking, self.previous)
+
+
+def ratings_since(ranking: Ranking, previous: Edition | None) -> QuerySet[Rating]:
+    """By rank, with `movement`: places gained since the previous edition, None if new."""
+    movement: Any = Value(None, IntegerField())
+    if previous:
+        before = Rating.objects.filter(ranking=previous.ranking_id, player=OuterRef("player"))
+        movement = Subquery(before.values("rank"), IntegerField()) - F("rank")
+    added = {"movement": movement, "simulated": Value(ranking.is_simulated)}
+    return ranking.ratings.annotate(**added).order_by("rank", "id")
 
 
 def find_listing(reader: Reader, **address: Any) -> Listing:

@@ -47,6 +47,7 @@ class Ranking(models.Model):
     choices = models.JSONField(help_text="The groups, positions and teams that it holds.")
     has_ages = models.BooleanField()
     missing_stats = models.JSONField(help_text="Stats of the formula that the season lacks.")
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = [models.F("season__year").asc(nulls_first=True), "id"]

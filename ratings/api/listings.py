@@ -1,9 +1,9 @@
 """Reading an edition: its ratings, one player's breakdown, comparisons and the formula."""
 
-from functools import cached_property
+from datetime import datetime
+from functools import cached_property, lru_cache
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -15,9 +15,18 @@ from ratings import explaining
 from ratings.api.serializers import FormulaSerializer, RatingSerializer, describe_formula
 from ratings.columns import LISTED_FIELDS, LISTED_HEADER
 from ratings.filters import RatingFilter
-from ratings.listing import Listing, find_listing
-from ratings.models import Rating
+from ratings.listing import Listing, find_listing, ratings_since
+from ratings.models import Edition, Ranking, Rating
 from ratings.searching import only_match
+
+
+@lru_cache(maxsize=8)
+def serialized(
+    ranking: Ranking, previous: Edition | None, created_at: datetime
+) -> dict[int, dict[str, Any]]:
+    """A ranking never changes, so it is read once. The time tells apart a reused primary key."""
+    rows = ratings_since(ranking, previous).values_list("id", *LISTED_FIELDS)
+    return {pk: dict(zip(LISTED_HEADER, row, strict=True)) for pk, *row in rows}
 
 
 class ListingView(generics.GenericAPIView):
@@ -44,11 +53,12 @@ class RatingList(ListingView, generics.ListAPIView):
     filterset_class = RatingFilter
 
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        # Tuples skip the models and the serializer, which would take most of the time.
-        ratings: QuerySet[Any] = self.filter_queryset(self.listing.ratings())
-        rows = self.paginate_queryset(ratings.values_list(*LISTED_FIELDS)) or []
-        named = [dict(zip(LISTED_HEADER, row, strict=True)) for row in rows]
-        return self.get_paginated_response(named)
+        listing = self.listing
+        rows = serialized(listing.ranking, listing.previous, listing.ranking.created_at)
+        order: Any = tuple(rows)
+        if request.query_params.keys() & RatingFilter.base_filters:
+            order = self.filter_queryset(listing.ratings()).values_list("id", flat=True)
+        return self.get_paginated_response([rows[pk] for pk in self.paginate_queryset(order) or []])
 
 
 class PreviewList(RatingList):
