@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from importlib import import_module
 
 import numpy as np
-from django.core.exceptions import ValidationError
 
 from clustering.models import Cluster, Clustering
 from numerics.choosing import Curve, Partition
-from numerics.errors import InputError
 from numerics.geometry import centres, distances_to_centres, standardise
 from numerics.tiers import find_tiers
+from players.mistakes import as_user_mistakes
 from runs.arrays import Arrays
 from runs.execution import Progress, Save
 from runs.models import Run
@@ -21,11 +20,9 @@ TRAITS = 3
 NOTABLE, EXTREME = 0.3, 1.5
 
 
+@as_user_mistakes()
 def compute(run: Run, inputs: Arrays, progress: Progress) -> Save:
-    try:
-        found = partition(run, inputs["values"], progress)
-    except InputError as error:
-        raise ValidationError(str(error)) from None
+    found = partition(run, inputs["values"], progress)
     clusters = list(summarise(run, inputs, found.labels))
 
     def save() -> None:

@@ -3,10 +3,10 @@
 from django.core.exceptions import ValidationError
 from django.db.models import F, Q
 
-from clustering import matching
+from players import matching
 from players.lookup import find_group, find_league, find_season
 from players.models import Line
-from players.names import fold
+from players.names import fold, name_has
 from players.resolving import find_player
 
 LINES = Line.objects.select_related("player", "season__league", "group").defer("values")
@@ -31,12 +31,9 @@ def find_line(league: str, player: str, season: str, group: str, stats: list[str
 
 def search_lines(text: str) -> list[Line]:
     """The latest line of each player whose name has all the words, the most used first."""
-    words = fold(text).split()
-    if not words:
+    if not fold(text):
         return []
-    lines = LINES.filter(is_main=True)
-    for word in words[:8]:
-        lines = lines.filter(player__folded_name__contains=word)
+    lines = LINES.filter(name_has(text, "player__"), is_main=True)
     order = [F(name).desc(nulls_last=True) for name in ["season__year", "playing_time"]]
     latest: dict[int, Line] = {}
     for line in lines.order_by(*order, "pk")[: 5 * MOST_FOUND]:

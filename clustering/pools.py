@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from django.core.exceptions import ValidationError
 
-from clustering import matching
 from clustering.snapshots import snapshot_around
 from clustering.stat_sets import saved_set
+from players import matching
 from players.models import Group, Line
 
 # Twelve 90s, in a season of 38 matches.

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from clustering import matching
 from clustering.selection import fit_numbers, load_numbers
+from players import matching
 from players.lookup import find_season
 from players.models import Group, League, Season
 
@@ -40,5 +40,5 @@ def find_scope(asked: Mapping[str, Any]) -> Scope | None:
     stats, positions = [], []
     if groups:
         table = load_numbers(season, [group] if group else groups, fit_numbers(fit, season))
-        stats, positions = list(table.stats), matching.positions_in(table.players["position"])
+        stats, positions = list(table.stats), matching.listed_in(table.players["position"])
     return Scope(leagues, season, groups, group, fit, stats, positions)

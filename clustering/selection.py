@@ -10,8 +10,8 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils.module_loading import import_string
 
-from clustering import matching
 from clustering.models import recount
+from players import matching
 from players.lookup import find_group, find_league, find_season
 from players.models import Group, Season
 from players.tables import StatTable, load_stats
@@ -114,7 +114,7 @@ def select(choices: Choices) -> Selection:
         stats=matching.find_stats(choices.stats, known),
         minimums={matching.find_stat(name, known): n for name, n in choices.minimums.items()},
         positions=matching.find_positions(
-            choices.positions, matching.positions_in(table.players["position"])
+            choices.positions, matching.listed_in(table.players["position"])
         ),
     )
     if absent := [stat for stat in [*choices.stats, *choices.minimums] if stat not in table.stats]:

@@ -3,12 +3,12 @@
 from rest_framework import serializers as fields
 from rest_framework.serializers import ModelSerializer, Serializer
 
-from clustering.matching import MAX_STATS
 from clustering.models import Cluster, Clustering, StatSet
 from clustering.similar import MAX_LIMIT, Wanted
-from clustering.starting import MAX_SEED
 from numerics.choosing import MAX_K
+from players.matching import MAX_STATS
 from runs.models import Run
+from runs.starting import MAX_SEED
 
 
 def names(**options: object) -> fields.ListField:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from django.core.exceptions import ValidationError
 
-from clustering import matching
 from clustering.pools import Pool, load_pool
 from numerics.similarity import Likeness, compare, percentiles, telling_columns
+from players import matching
 from players.models import Line
 
 MAX_LIMIT = 1000

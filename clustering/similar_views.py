@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from clustering import matching
 from clustering.forms import StatsField
 from clustering.lines import LINES, search_lines
 from clustering.models import StatSet
@@ -19,6 +18,7 @@ from clustering.similar import MAX_LIMIT, Wanted, find_similar
 from clustering.snapshots import snapshot_around
 from clustering.stat_sets import save_stat_set
 from players.models import Line
+from players.positions import SEPARATOR
 
 
 class SimilarForm(forms.Form):
@@ -65,7 +65,7 @@ def similar(request: HttpRequest, line_id: int) -> HttpResponse:
         "line": line,
         "form": form,
         "other_lines": LINES.filter(player=line.player).order_by("season", "group"),
-        "own_position": line.position.split(matching.SEPARATOR)[0],
+        "own_position": line.position.split(SEPARATOR)[0],
     }
     if form.is_valid():
         try:

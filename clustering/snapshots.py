@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from clustering.matching import positions_in
 from clustering.models import Stamp
+from players.matching import listed_in
 from players.models import Line
 from players.tables import unpack
 
@@ -44,5 +44,5 @@ def read(season_id: int, group_id: int, width: int, version: object) -> Snapshot
         ages=np.array(ages, float),
         playing_times=np.array(times, float),
         values=unpack(list(packed), width),
-        known_positions=positions_in(positions),
+        known_positions=listed_in(positions),
     )

@@ -3,24 +3,20 @@
 from dataclasses import asdict
 
 import numpy as np
-from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from clustering.matching import summarise
 from clustering.models import Clustering
 from clustering.selection import Choices, select
 from numerics.choosing import prepare
-from numerics.errors import InputError
+from players.matching import summarise
+from players.mistakes import as_user_mistakes
 from runs.arrays import unpack_arrays
 from runs.starting import create_run
 
-MAX_SEED = 2**32 - 1
 TEXTS = ["player_id", "name", "team", "position"]
 
 
 def create_clustering(choices: Choices) -> Clustering:
-    if not 0 <= choices.seed <= MAX_SEED:
-        raise ValidationError(f"The seed must be from 0 to {MAX_SEED}.")
     selection = select(choices)
     choices, season, players = selection.choices, selection.season, selection.table.players
     values = selection.table.stats.to_numpy(float)
@@ -60,8 +56,6 @@ def with_another_k(earlier: Clustering, k: int | None) -> Clustering:
         )
 
 
+@as_user_mistakes()
 def check_k(values: np.ndarray, k: int | None) -> None:
-    try:
-        prepare(values, k)
-    except InputError as error:
-        raise ValidationError(str(error)) from None
+    prepare(values, k)

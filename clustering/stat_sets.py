@@ -2,15 +2,16 @@
 
 from django.core.exceptions import ValidationError
 
-from clustering import matching
 from clustering.models import StatSet
+from players import matching
 from players.models import Group, Line
+from players.positions import SEPARATOR
 
 
 def saved_set(line: Line) -> StatSet | None:
     """That of the player's first position to have one, or else the group's."""
     sets = {each.position: each for each in line.group.stat_sets.all()}
-    positions = [*line.position.split(matching.SEPARATOR), ""]
+    positions = [*line.position.split(SEPARATOR), ""]
     return next((sets[position] for position in positions if position in sets), None)
 
 
@@ -18,7 +19,7 @@ def save_stat_set(group: Group, position: str, names: list[str]) -> StatSet:
     stats = matching.find_stats(names, group.stats)
     if not stats:
         raise ValidationError("Choose at least one stat to save.")
-    known = matching.positions_in(group.lines.values_list("position", flat=True).distinct())
+    known = matching.listed_in(group.lines.values_list("position", flat=True).distinct())
     positions = matching.find_positions([position], known) or [""]
     if len(positions) > 1:
         raise ValidationError("A set of stats is saved for one position at a time.")

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from numerics.errors import InputError
-from numerics.geometry import distances_to_centres, single_threaded, standardise
+from numerics.geometry import distances_to_centres, standardise
+from numerics.threads import one_thread
 
 MAX_K = 20
 LARGEST_TRIED = 10
@@ -92,7 +93,7 @@ def choose_k(curve: Curve) -> tuple[int, str]:
     return best, f"{cause}, so the silhouette decides: it is highest at k = {best}."
 
 
-@single_threaded
+@one_thread()
 def measure(points: np.ndarray, labelings: list[np.ndarray]) -> Curve:
     """The curve of labelings into 1, 2, ... clusters, each numbered from 0."""
     inertias = [(distances_to_centres(points, labels) ** 2).sum() for labels in labelings]

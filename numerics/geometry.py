@@ -1,11 +1,8 @@
 """Players as points: one row each, and one column for each stat. Labels count from 0."""
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
-# Products this small gain nothing from a second thread, and on a busy machine wait long for it.
-# Unlike numerics.threads, this does not load SciPy, so web processes can use it.
-single_threaded = ThreadpoolController().wrap(limits=1, user_api="blas")
+from numerics.threads import one_thread
 
 
 def standardise(values: np.ndarray) -> np.ndarray:
@@ -21,7 +18,7 @@ def standardise(values: np.ndarray) -> np.ndarray:
     return points
 
 
-@single_threaded
+@one_thread()
 def centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
     members = labels == np.arange(labels.max() + 1)[:, None]
     return members @ points / members.sum(axis=1, keepdims=True)
@@ -31,7 +28,7 @@ def distances_to_centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.linalg.norm(points - centres(points, labels)[labels], axis=1)
 
 
-@single_threaded
+@one_thread()
 def principal_components(points: np.ndarray, count: int = 3) -> tuple[np.ndarray, np.ndarray]:
     """Each row's place on the main axes of standardised points, and their shares of variance."""
     variances, axes = np.linalg.eigh(points.T @ points)

@@ -39,19 +39,6 @@ class Posterior:
         return float(1 + self.own_spread**2 * (degree @ degree) / (degree.sum() or 1))
 
     @one_thread()
-    def covariance(self, rows: np.ndarray | None = None) -> np.ndarray:
-        """The dense covariance of these distinct rows' strengths, by default of all."""
-        rows = np.arange(len(self.matrix)) if rows is None else np.asarray(rows)
-        loadings = self.loadings()[rows]
-        own = np.eye(len(rows)) * self.own_spread**2
-        _, asked, answered = np.intersect1d(rows, self._answered, return_indices=True)
-        units = np.zeros((len(self._answered), len(asked)))
-        units[answered, np.arange(len(asked))] = 1
-        solved = self.laplacian.solve(self.own_spread**-2, units, 1e-5)[answered]
-        own[np.ix_(asked, asked)] = (solved + solved.T) / 2
-        return loadings @ loadings.T + own
-
-    @one_thread()
     def errors(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Draws of strength minus mean, one in each column. Linear in rows and answers."""
         own = self.own_spread * rng.standard_normal((len(self.matrix), count), np.float32)

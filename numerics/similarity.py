@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from numerics.choosing import LARGEST_TRIED, find_elbow
-from numerics.geometry import cut_in_two, loosest, single_threaded, standardise
+from numerics.geometry import cut_in_two, loosest, standardise
+from numerics.threads import one_thread
 
 SAMPLE = 600
 STEPS = 8
@@ -24,7 +25,7 @@ class Likeness:
     k: int
 
 
-@single_threaded
+@one_thread()
 def compare(values: np.ndarray, row: int) -> Likeness:
     points = standardise(values)
     gaps = points - points[row]
@@ -82,7 +83,7 @@ def percentiles(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return 50 * ((columns < own).mean(axis=2) + (columns <= own).mean(axis=2))
 
 
-@single_threaded
+@one_thread()
 def telling_columns(points: np.ndarray, count: int) -> list[int]:
     """Those that best sum up the rest: each explains most of what the earlier ones left.
 

@@ -59,13 +59,6 @@ class SimulatedPanel:
         return self.ask(first[question], second[question], expert, rng)
 
 
-def simulated_features(rows: int, columns: int, rng: np.random.Generator) -> np.ndarray:
-    """Standardised columns that are correlated as stats are: a few traits drive them all."""
-    traits = rng.standard_normal((rows, 20)) / np.arange(1, 21) ** 0.7
-    values = traits @ rng.standard_normal((20, columns)) + rng.normal(0, 0.5, (rows, columns))
-    return (values - values.mean(axis=0)) / values.std(axis=0)
-
-
 def _blend(matrix: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     if not matrix.shape[1]:
         return rng.standard_normal(len(matrix))

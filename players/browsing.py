@@ -8,7 +8,7 @@ from django.db.models import BinaryField, F, Q, QuerySet, Value
 from django.db.models.functions import Concat, Substr
 
 from players.models import Group, Line, Season
-from players.names import fold
+from players.names import name_has
 from players.positions import SEPARATOR
 from players.tables import unpack
 
@@ -53,8 +53,7 @@ def select_lines(season: Season, group: Group, selection: Selection) -> list[int
 
 
 def searching(text: str, prefix: str = "") -> Q:
-    words = [Q(**{f"{prefix}folded_name__contains": word}) for word in fold(text).split()[:10]]
-    return Q(*words) | Q(**{f"{prefix}key": text})
+    return name_has(text, prefix) | Q(**{f"{prefix}key": text})
 
 
 def by_stat(lines: QuerySet[Line], index: int, descending: bool) -> list[int]:

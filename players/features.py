@@ -53,11 +53,6 @@ class Features:
     covered: np.ndarray
     """False for a row in none of the formula's groups: its rating would mean nothing."""
 
-    def row_numbers(self) -> dict[tuple[int, int], int]:
-        """(player pk, season pk) to row."""
-        keys = zip(self.players.tolist(), self.seasons.tolist(), strict=True)
-        return {key: row for row, key in enumerate(keys)}
-
 
 class History:
     """Loads each season of each group once."""

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from anyascii import anyascii
+from django.db.models import Q
 
 
 def fold(name: str) -> str:
@@ -26,3 +27,8 @@ def name_key(name: str) -> str:
 
 def without_suffix(key: str) -> str:
     return " ".join(word for word in key.split() if word not in SUFFIXES) or key
+
+
+def name_has(text: str, prefix: str = "") -> Q:
+    """Records whose `folded_name` holds each word of the text, in any order."""
+    return Q(*(Q(**{f"{prefix}folded_name__contains": word}) for word in fold(text).split()[:10]))

@@ -5,8 +5,9 @@ from django.core.exceptions import ValidationError
 
 from numerics.formula import Formula, apply_formula
 from players.features import StatMap, build_features
+from players.matching import plays
+from players.mistakes import as_user_mistakes
 from players.models import Season
-from ratings.fitting import as_user_mistakes
 from ratings.models import Fit, Ranking
 from ratings.rankings import Draft, Rated, draft_ranking
 from ratings.records import NO_RECORD
@@ -41,7 +42,7 @@ def apply_to_season(fit: Fit, season: Season, stat_map: StatMap) -> Draft:
     roster = Roster.of(features)
     same_league = season.league_id == fit.survey.league_id
     positions = fit.features["positions"] if same_league else []
-    roster = roster[features.covered & roster.plays(positions)]
+    roster = roster[features.covered & plays(roster.position.tolist(), positions)]
     missing = list(dict.fromkeys(each.stat for each in features.missing))
     if not len(roster.player):
         raise ValidationError(f"{season} has no players in the groups that the formula rates.")

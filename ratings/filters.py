@@ -6,7 +6,7 @@ from django.db.models import F, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 from django_filters import CharFilter, ChoiceFilter, FilterSet, NumberFilter
 
-from players.names import fold
+from players.names import name_has
 from ratings.models import Rating
 
 PLAIN_ORDERS = ["rank", "team", "position", "age", "rating", "consensus", "movement"]
@@ -37,8 +37,7 @@ class RatingFilter(FilterSet):
         fields: list[str] = []
 
     def by_name(self, ratings: QuerySet[Rating], name: str, text: str) -> QuerySet[Rating]:
-        words = [Q(folded_name__contains=word) for word in fold(text).split()[:10]]
-        return ratings.filter(*words) if words else ratings.filter(name__icontains=text)
+        return ratings.filter(name_has(text) or Q(name__icontains=text))
 
     def by_member(self, ratings: QuerySet[Rating], name: str, member: str) -> QuerySet[Rating]:
         """A traded player is found under each team."""

@@ -1,7 +1,5 @@
 """Starting a fit: checking its settings and freezing all that it will read."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -9,9 +7,10 @@ import numpy as np
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from numerics.errors import InputError
 from numerics.settings import Settings
 from players.features import StatMap, build_features
+from players.matching import plays
+from players.mistakes import as_user_mistakes
 from ratings.models import Fit
 from ratings.roster import Roster
 from ratings.terms import terms_of
@@ -19,23 +18,11 @@ from runs.starting import create_run
 from surveys.evidence import answered_seasons, gather_evidence
 from surveys.models import Survey
 
-MAX_SEED = 2**32 - 1
-
-
-@contextmanager
-def as_user_mistakes() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise ValidationError(str(error)) from None
-
 
 @as_user_mistakes()
 def create_fit(survey: Survey, **chosen: Any) -> Fit:
     """`chosen` holds fields of Settings. The caller enqueues or executes `fit.run`."""
     settings = Settings(**{name: value for name, value in chosen.items() if value is not None})
-    if settings.seed > MAX_SEED:
-        raise ValidationError(f"The seed is at most {MAX_SEED}.")
     features = build_features(survey.league, answered_seasons(survey))
     evidence = gather_evidence(survey, features)
     answers = evidence.answers
@@ -48,7 +35,9 @@ def create_fit(survey: Survey, **chosen: Any) -> Fit:
     answered = np.zeros(len(roster.player), bool)
     answered[answers.winner] = answered[answers.loser] = True
     groups = set(roster.group[answered])
-    rows = answered | (np.isin(roster.group, list(groups)) & roster.plays(survey.positions))
+    rows = answered | (
+        np.isin(roster.group, list(groups)) & plays(roster.position.tolist(), survey.positions)
+    )
     kept = [number for number, column in enumerate(features.columns) if column.group in groups]
     roster = replace(roster, matrix=roster.matrix[:, kept])[rows]
     renumbered = (np.cumsum(rows) - 1).astype(np.int32)

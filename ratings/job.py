@@ -8,8 +8,8 @@ import numpy as np
 from numerics.answers import Answers
 from numerics.rating import Result, rate
 from numerics.settings import Settings
+from players.mistakes import as_user_mistakes
 from players.models import Season
-from ratings.fitting import as_user_mistakes
 from ratings.models import Fit
 from ratings.rankings import Rated, draft_ranking
 from ratings.records import head_to_head

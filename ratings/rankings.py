@@ -9,6 +9,7 @@ from django.db import transaction
 
 from numerics.formula import Standings
 from numerics.tiers import find_tiers
+from players.matching import listed_in
 from players.tables import pack
 from ratings.models import Breakdown, Fit, Ranking, Rating
 from ratings.roster import TEXT, Roster
@@ -65,7 +66,7 @@ def draft_ranking(fit: Fit, rated: Rated, season_id: int, missing: list[str]) ->
         consensus_slope=rated.consensus_slope / scale.points,
         terms=terms_of(columns),
         tiers=summarise_tiers(table),
-        choices={name: choices(table[name]) for name in ("group", "position", "team")},
+        choices={name: listed_in(table[name]) for name in ("group", "position", "team")},
         has_ages=bool(table["age"].notna().any()),
         missing_stats=missing,
     )
@@ -107,7 +108,3 @@ def summarise_tiers(table: pd.DataFrame) -> list[dict[str, Any]]:
     by_tier = table.groupby("tier")["rating"]
     summary = by_tier.agg(players="size", low="min", mean="mean", high="max")
     return summary.reset_index().to_dict("records")
-
-
-def choices(column: pd.Series) -> list[str]:
-    return sorted({value for cell in set(column) for value in cell.split(", ") if value})

@@ -1,6 +1,5 @@
 """Who the rows of a feature matrix are, copied at one moment, as arrays that a run can freeze."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, fields
 from typing import Self
 
@@ -58,11 +57,6 @@ class Roster:
 
     def __getitem__(self, rows: np.ndarray) -> Self:
         return type(self)(**{name: array[rows] for name, array in vars(self).items()})
-
-    def plays(self, positions: Collection[str]) -> np.ndarray:
-        """Who plays any of the positions; everyone, if there are none."""
-        wanted = set(positions)
-        return np.array([not wanted or not wanted.isdisjoint(p.split(", ")) for p in self.position])
 
     def stats(self, terms: list[Term], stat_map: StatMap) -> np.ndarray:
         """Rows by terms: the season's own figure for each term, to show beside its points."""

@@ -11,6 +11,7 @@ from runs.arrays import Arrays, pack_arrays
 from runs.broker import send
 from runs.models import Inputs, Run
 
+MAX_SEED = 2**32 - 1
 NO_BROKER = "Waiting: the message broker cannot be reached. The run starts when it is back."
 
 
@@ -19,6 +20,8 @@ def create_run(
     kind: str, title: str, parameters: dict[str, Any], inputs: Arrays, seed: int = 0
 ) -> Run:
     """Freeze a run. Follow with `enqueue`, or with `execute_in_foreground`."""
+    if not 0 <= seed <= MAX_SEED:
+        raise ValidationError(f"The seed must be from 0 to {MAX_SEED}.")
     run = Run.objects.create(kind=kind, title=title[:300], parameters=parameters, seed=seed)
     Inputs.objects.create(run=run, arrays=pack_arrays(inputs))
     return run

@@ -1,7 +1,6 @@
 """Creating and changing a survey."""
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,9 +9,10 @@ from django.utils.text import slugify
 
 from numerics.pairing import count_pairs
 from players.lookup import find_named
+from players.matching import find_positions, find_stats, listed_in
 from players.models import Line
 from surveys.models import Plan, Survey
-from surveys.pool import first_plan, plan_fields, positions_in
+from surveys.pool import first_plan, plan_fields, position_cells
 from surveys.reviews import hurry
 
 MAX_SHOWN_STATS = 8
@@ -62,11 +62,10 @@ def check_choices(survey: Survey) -> None:
     if survey.season.league_id != survey.league_id:
         raise ValidationError({"season": f"{survey.league} has no such season."})
     groups = list(survey.league.groups.all())
-    listed = positions_in(Line.objects.filter(season__league=survey.league))
-    positions = sorted({name for names in listed.values() for name in names})
-    survey.positions = spelled(survey.positions, positions, "position")
-    stats = [stat for group in groups for stat in group.stats]
-    survey.shown_stats = spelled(survey.shown_stats, stats, "stat")
+    positions = listed_in(position_cells(Line.objects.filter(season__league=survey.league)))
+    survey.positions = find_positions(survey.positions, positions)
+    stats = list(dict.fromkeys(stat for group in groups for stat in group.stats))
+    survey.shown_stats = find_stats(survey.shown_stats, stats)
     if len(survey.shown_stats) > MAX_SHOWN_STATS:
         raise ValidationError({"shown_stats": f"A card has room for {MAX_SHOWN_STATS} stats."})
     if not all(0 <= least < math.inf for least in survey.min_playing_time.values()):
@@ -76,8 +75,3 @@ def check_choices(survey: Survey) -> None:
         for name, least in survey.min_playing_time.items()
         if least
     }
-
-
-def spelled(names: Iterable[str], known: list[str], kind: str) -> list[str]:
-    found = (name if name in known else find_named(known, name, kind) for name in names)
-    return list(dict.fromkeys(found))

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from django.core.exceptions import ValidationError
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from numerics import ballots as ranked_lists
 from numerics.answers import Answers
-from numerics.errors import InputError
+from players.mistakes import as_user_mistakes
 from players.models import Season
 from surveys.models import Answer, Ballot, Expert, Survey
 from surveys.pool import pool_lines
@@ -55,6 +54,7 @@ def is_simulated(survey: Survey) -> bool:
     return counted_experts(survey).filter(spoke, is_simulated=True).exists()
 
 
+@as_user_mistakes()
 def gather_evidence(
     survey: Survey, features: "Features", experts: QuerySet[Expert] | None = None
 ) -> Evidence:
@@ -66,18 +66,15 @@ def gather_evidence(
     found = (left >= 0) & (right >= 0)
     rows, left, right = rows[found], left[found], right[found]
     right_won = rows["verdict"] == RIGHT
-    try:
-        answers = Answers.of(
-            np.where(right_won, right, left),
-            np.where(right_won, left, right),
-            tie=rows["verdict"] == TIE,
-            expert=rows["expert"],
-            season=rows["season"],
-            random=rows["adaptive"] == 0,
-        )
-        ranked = ranked_lists.ballot_answers(load_ballots(survey, features, experts))
-    except InputError as error:
-        raise ValidationError(str(error)) from None
+    answers = Answers.of(
+        np.where(right_won, right, left),
+        np.where(right_won, left, right),
+        tie=rows["verdict"] == TIE,
+        expert=rows["expert"],
+        season=rows["season"],
+        random=rows["adaptive"] == 0,
+    )
+    ranked = ranked_lists.ballot_answers(load_ballots(survey, features, experts))
     return Evidence(
         Answers.concatenate([answers, ranked]), is_simulated(survey), int((~found).sum())
     )

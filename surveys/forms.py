@@ -2,11 +2,12 @@ from typing import Any
 
 from django import forms
 
+from players.matching import listed_in
 from players.models import League, Line
 from surveys.editing import MAX_SHOWN_STATS
 from surveys.experts import parse_experts
 from surveys.models import MAX_QUOTA, Survey
-from surveys.pool import positions_in
+from surveys.pool import position_cells
 
 Boxes = forms.CheckboxSelectMultiple
 
@@ -39,8 +40,9 @@ class SurveyForm(forms.Form):
             "groups": (survey.pk and list(survey.groups.all())) or groups,
         }
         super().__init__(data, initial=initial)
-        listed = positions_in(Line.objects.filter(season__league=league, is_main=True))
-        positions = sorted({name for names in listed.values() for name in names})
+        positions = listed_in(
+            position_cells(Line.objects.filter(season__league=league, is_main=True))
+        )
         stats = dict.fromkeys(stat for group in groups for stat in group.stats)
         self.fields["season"] = forms.ModelChoiceField(seasons.reverse(), empty_label=None)
         self.fields["groups"] = forms.ModelMultipleChoiceField(league.groups.all(), widget=Boxes)

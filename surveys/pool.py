@@ -1,23 +1,20 @@
 """The players whom a survey asks about, and the stored plan from which matchups are dealt."""
 
+from itertools import compress
+
 import numpy as np
 from django.db.models import Q, QuerySet
 
 from numerics.pairing import POOL, Dealer, sample_pairs
+from players.matching import plays
 from players.models import Line
 from surveys.models import Plan, Survey
 
 NO_PAIRS = np.empty((0, 2), "<i8")
 
 
-def split_positions(text: str) -> list[str]:
-    return text.split(", ") if text else []
-
-
-def positions_in(lines: QuerySet[Line]) -> dict[str, list[str]]:
-    """Each distinct value of the position column, and the positions that it lists."""
-    values = lines.order_by().values_list("position", flat=True).distinct()
-    return {value: split_positions(value) for value in values}
+def position_cells(lines: QuerySet[Line]) -> list[str]:
+    return list(lines.order_by().values_list("position", flat=True).distinct())
 
 
 def eligible_lines(survey: Survey, season: int | None = None) -> QuerySet[Line]:
@@ -28,9 +25,9 @@ def eligible_lines(survey: Survey, season: int | None = None) -> QuerySet[Line]:
     for group, least in survey.min_playing_time.items():
         if least:
             lines = lines.filter(~Q(group__name=group) | Q(playing_time__gte=least))
-    if wanted := set(survey.positions):
-        known = positions_in(lines)
-        lines = lines.filter(position__in=[text for text in known if wanted & set(known[text])])
+    if survey.positions:
+        cells = position_cells(lines)
+        lines = lines.filter(position__in=list(compress(cells, plays(cells, survey.positions))))
     return lines
 
 

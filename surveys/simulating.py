@@ -8,10 +8,10 @@ from django.db import transaction
 
 from numerics.simulation import SimulatedPanel
 from players.features import Features
+from players.matching import find_stats
 from players.models import Season
 from players.tables import load_stats
 from surveys.answering import HAND_SIZE, next_turn
-from surveys.editing import spelled
 from surveys.evidence import find_rows
 from surveys.models import MAX_QUOTA, Answer, Ballot, Expert, Survey
 from surveys.planning import plan, survey_features
@@ -62,7 +62,7 @@ def check_panel(experts: int, careless: int, seed: int) -> None:
 def stat_merit(season: Season, stats: Sequence[str]) -> dict[int, float]:
     """By player pk, the mean of these stats in standard deviations within the player's group."""
     tables = [load_stats(season, group).stats for group in season.league.groups.all()]
-    wanted = spelled(stats, [stat for table in tables for stat in table], "stat")
+    wanted = find_stats(stats, list(dict.fromkeys(stat for table in tables for stat in table)))
     merit: dict[int, float] = {}
     for table in tables:
         chosen = table[[stat for stat in wanted if stat in table]]

@@ -6,7 +6,15 @@ from hypothesis import strategies as st
 
 from numerics.answers import Answers
 from numerics.consensus import fit_consensus
-from numerics.simulation import SimulatedPanel, simulated_features
+from numerics.simulation import SimulatedPanel
+from tests.numerics.features import simulated_features
+
+
+def dense_covariance(posterior):
+    answered, shift = posterior.laplacian.wins.rows, posterior.own_spread**-2
+    own = np.eye(len(posterior.matrix)) / shift
+    own[np.ix_(answered, answered)] = posterior.laplacian.solve(shift, np.eye(len(answered)), 1e-5)
+    return posterior.loadings() @ posterior.loadings().T + own
 
 
 def simulated(rows, columns, answers, seed=0):
@@ -33,25 +41,23 @@ def test_a_tie_is_half_an_answer_each_way():
 def test_draws_have_the_stated_covariance(columns, count):
     matrix, answers = simulated(30, columns, 300)
     posterior = fit_consensus(matrix, answers[:count])
-    covariance = posterior.covariance()
+    covariance = dense_covariance(posterior)
     drawn = np.cov(posterior.errors(20_000, np.random.default_rng(0)))
     assert drawn == pytest.approx(covariance, abs=0.06 * covariance.max())
-    rows = np.array([20, 3, 9])
-    assert posterior.covariance(rows) == pytest.approx(covariance[np.ix_(rows, rows)], abs=1e-4)
 
 
 def test_the_covariance_is_the_inverse_of_the_precision():
     matrix, answers = simulated(12, 0, 200)
     posterior = fit_consensus(matrix, answers)
     precision = posterior.laplacian.times(np.eye(12), posterior.own_spread**-2)
-    assert posterior.covariance() @ precision == pytest.approx(np.eye(12), abs=1e-3)
+    assert dense_covariance(posterior) @ precision == pytest.approx(np.eye(12), abs=1e-3)
 
 
 def test_answers_reduce_doubt_and_leave_other_players_to_their_stats():
     matrix, answers = simulated(60, 4, 2000)
     posterior = fit_consensus(matrix, answers[(answers.winner > 0) & (answers.loser > 0)])
     assert posterior.own[0] == 0
-    doubt = posterior.covariance().diagonal()
+    doubt = dense_covariance(posterior).diagonal()
     assert doubt[0] > np.median(doubt)
 
 
@@ -61,5 +67,5 @@ def test_perfect_separation_and_twin_columns_stay_finite(rows, columns, count, w
     higher, lower = np.sort([answers.winner, answers.loser], axis=0)
     posterior = fit_consensus(np.hstack([matrix, matrix]), Answers.of(higher, lower, weight=weight))
     assert np.isfinite(posterior.means).all()
-    assert np.isfinite(posterior.covariance()).all()
+    assert np.isfinite(dense_covariance(posterior)).all()
     assert (posterior.means[higher] - posterior.means[lower]).sum() > 0

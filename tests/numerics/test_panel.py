@@ -3,7 +3,8 @@ import pytest
 
 from numerics.consensus import fit_consensus
 from numerics.panel import Habits, find_habits, flags, judge_experts, look_ahead
-from numerics.simulation import SimulatedPanel, simulated_features
+from numerics.simulation import SimulatedPanel
+from tests.numerics.features import simulated_features
 
 
 @pytest.fixture(scope="module")

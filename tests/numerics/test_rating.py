@@ -16,8 +16,9 @@ from numerics.fitting import PATIENCE
 from numerics.formula import Formula, apply_formula, shared_ranks
 from numerics.rating import rate
 from numerics.settings import Settings
-from numerics.simulation import SimulatedPanel, simulated_features
+from numerics.simulation import SimulatedPanel
 from numerics.swarm import fly
+from tests.numerics.features import simulated_features
 
 QUICK = Settings(particles=16, iterations=8)
 

@@ -35,7 +35,7 @@ def test_stored_recipes_rebuild_the_same_columns_in_another_season():
     league.groups.update(recipe={"seasons": 1})
     every = build_features(league, league.seasons.all(), json.loads(json.dumps(built.recipes)))
     assert every.columns == built.columns
-    rows = [every.row_numbers()[key] for key in built.row_numbers()]
+    rows = every.seasons == built.seasons[0]
     assert (every.matrix[rows] == built.matrix).all()
     assert (len(every.matrix), every.missing) == (90, [])
 

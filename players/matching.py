@@ -7,9 +7,9 @@ import numpy as np
 from django.core.exceptions import ValidationError
 
 from players.models import Group, Season
+from players.positions import SEPARATOR
 
 MAX_STATS = 500
-SEPARATOR = ", "
 
 
 def spellings(name: str, known: Sequence[str]) -> list[str]:
@@ -53,7 +53,8 @@ def season_groups(season: Season) -> list[Group]:
     return [group for group in season.league.groups.all() if season.lines.filter(group=group)[:1]]
 
 
-def positions_in(cells: Iterable[str]) -> list[str]:
+def listed_in(cells: Iterable[str]) -> list[str]:
+    """The distinct positions, or teams, of cells that may each list several."""
     return sorted({each for cell in set(cells) for each in cell.split(SEPARATOR) if each})
 
 
