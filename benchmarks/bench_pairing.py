@@ -26,7 +26,7 @@ from surveys.health import make_report
 from surveys.models import Survey
 from surveys.simulating import run_panel
 
-PANELS = 6
+PANELS = 10
 STEPS = [500, 1000, 1500, 2000, 3000, 4000, 5000, 6000, 7500]
 numbers = count(1)
 

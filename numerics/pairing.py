@@ -162,7 +162,7 @@ class Hand:
         allowed = narrow(allowed, ~(worn[first] | worn[second]))
         load = self.exposure[first] + self.exposure[second]
         options = np.flatnonzero(allowed)
-        if kind in ("adaptive", "leaders"):
+        if kind == "adaptive":
             choice = options[np.argmax((self.worth / (2 + load) ** 0.25)[options])]
         else:
             options = options[np.argsort(load[options], kind="stable")]

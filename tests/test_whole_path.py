@@ -29,7 +29,8 @@ def answer_everything(browser, link):
         expect(page.locator("#count")).to_have_text(f"{answered} of {matchups}")
         expect(page.locator("#left .name")).to_be_visible()
         left, right = page.locator(".pick .name").all_inner_texts()
-        page.locator("#left .pick" if left < right else "#right .pick").click(delay=250)
+        page.wait_for_timeout(400)  # A quicker tap would be taken for the second of a double tap.
+        page.locator("#left .pick" if left < right else "#right .pick").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Thank you")
     wait_for(lambda: Answer.objects.count() == matchups)
     phone.close()

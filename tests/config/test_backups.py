@@ -34,7 +34,7 @@ def move(source, target, path):
 def test_everything_survives_a_move_to_postgresql_and_back(
     twin, postgres, admin_client, tmp_path_factory
 ):
-    make_world()
+    last_run = make_world()["clustering"]
     before = everything(twin)
     ours = {"config", "ratings", "surveys", "clustering", "players", "runs"}
     labels = {model._meta.label for model in apps.get_models() if model._meta.app_label in ours}
@@ -48,7 +48,7 @@ def test_everything_survives_a_move_to_postgresql_and_back(
     move(hosted, home, folder / "second")
     assert everything(home) == before
 
-    assert "Run 3" in hosted.run("fit", "--survey=panel", "--publish").stdout  # Ids carry on.
+    assert f"Run {last_run + 1}:" in hosted.run("fit", "--survey=panel", "--publish").stdout
     assert stat.S_IMODE((folder / "first").stat().st_mode) == 0o600
     assert admin_client.session.session_key.encode() not in (folder / "first").read_bytes()
 

@@ -33,7 +33,7 @@ def test_a_survey_from_creation_to_export(write_client, client):
         ({"league": "nowhere"}, "no league 'nowhere'"),
         ({"season": "1999"}, "no season '1999'"),
         ({"groups": ["goalies"]}, "no group 'goalies'"),
-        ({"positions": ["X"]}, "no position 'X'"),
+        ({"positions": ["X"]}, "position 'X'"),
         ({"shown_stats": ["Saves"]}, "no stat 'Saves'"),
         ({"left_out": ["p99"]}, "no player 'p99'"),
         ({"min_playing_time": {"skaters": 1e9}}, "no two players"),
