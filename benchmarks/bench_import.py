@@ -24,7 +24,7 @@ def made_up_stats(rows: int, rng: np.random.Generator) -> pd.DataFrame:
     who = np.concatenate([np.arange(people), rng.choice(people, rows - people, replace=False)])
     letters = rng.choice(list("abcdefghijklmnoprstuvé"), (people, 2, 7))
     names = np.array([" ".join(map("".join, name)).title() for name in letters])
-    minutes = rng.integers(10, 1500, rows)
+    minutes = rng.integers(10, 1500, rows) // np.bincount(who)[who]
     columns = {
         "Player": names[who],
         "Team": [f"T{n % 30}{'ab'[row >= people]}" for row, n in enumerate(who)],
@@ -63,7 +63,7 @@ def measure(seed: int) -> Iterator[Figure]:
         yield Figure(f"Stats, {ROWS:,} rows by {COLUMNS} columns", small, "s", at_most=2)
         yield Figure("The same file again", stats("a"), "s", at_most=2)
         write(made_up_stats(10 * ROWS, rng))
-        yield Figure("Ten times the rows, over the first", stats("d") / small, "x", at_most=12)
+        yield Figure("Ten times the rows, over the first", stats("d") / small, "times", at_most=12)
 
         write(made_up_answers(names, rng))
         for name in (f"{ANSWERS:,} simulated answers", "The same answers again"):
