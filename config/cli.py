@@ -40,6 +40,7 @@ NO_TABLES_NEEDED = {"demo", "serve", "worker", "migrate", "backup"}
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # CSV, in any locale.
     try:
         run(sys.argv[1:])
     except ValidationError as error:
