@@ -12,10 +12,10 @@ MAX_MATCHES = 10
 
 def matches(listing: Listing, text: str) -> list[Rating]:
     """By id, or else by whole name, or else by part of a name."""
-    search = RatingFilter({"search": text}, listing.ratings())
+    ratings = listing.ratings()
+    search = RatingFilter({"search": text}, ratings)
     if not text.strip() or not search.is_valid():
         return []
-    ratings = listing.ratings()
     for found in (ratings.filter(key=text), ratings.filter(folded_name=fold(text)), search.qs):
         if best := list(found[:MAX_MATCHES]):
             return best

@@ -75,6 +75,7 @@ class Attempt:
 
 
 def claim(run_id: int) -> Run | None:
+    versions = {name: version(name) for name in LIBRARIES}
     with transaction.atomic():
         claimed = Run.objects.filter(pk=run_id, state=Run.State.QUEUED).update(
             state=Run.State.RUNNING,
@@ -82,7 +83,7 @@ def claim(run_id: int) -> Run | None:
             progress=0,
             stage="Starting",
             touched_at=timezone.now(),
-            versions={name: version(name) for name in LIBRARIES},
+            versions=versions,
         )
         return Run.objects.get(pk=run_id) if claimed else None
 
